@@ -1,0 +1,36 @@
+#include "base/memory.h"
+
+#include <glib/gi18n-lib.h>
+#include <stdint.h>
+
+G_DEFINE_QUARK(mrf_error, mrf_error)
+
+void *mrf_alloc(size_t count, size_t size, GError **error)
+{
+    void *memory = g_try_malloc0_n(MAX(count, 1), size);
+    if (!memory)
+        g_set_error(error, MRF_ERROR, MRF_ERROR_MEMORY,
+                    _("Not enough memory for another %.0f MB. Close other programs, or work on a "
+                      "smaller area."),
+                    (double)count * (double)size / 1e6);
+    return memory;
+}
+
+void *mrf_align(void *memory)
+{
+    return (char *)memory + (-(uintptr_t)memory & (MRF_ALIGNMENT - 1));
+}
+
+size_t mrf_image_layout(MrfImage *image, int width, int height, int planes)
+{
+    const size_t stride = ((size_t)width + MRF_MAX_LANES - 1) / MRF_MAX_LANES * MRF_MAX_LANES;
+    size_t plane = 0;
+    size_t total = 0;
+    *image = (MrfImage){.width = width, .height = height, .planes = planes};
+    if (!g_size_checked_mul(&plane, stride, height) || !g_size_checked_mul(&total, plane, planes) ||
+        total > PTRDIFF_MAX / 8)
+        return SIZE_MAX;
+    image->row_stride = (ptrdiff_t)stride;
+    image->plane_stride = (ptrdiff_t)plane;
+    return total + 3 * MRF_MAX_LANES;
+}

@@ -1,0 +1,3 @@
+core_sources += files(
+  'arena.c', 'colour.c', 'context.c', 'image.c', 'memory.c', 'missing.c', 'parallel.c', 'random.c',
+  'settings.c', 'stream.c', 'tiles.c')

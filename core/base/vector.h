@@ -1,0 +1,185 @@
+/* Vectors as wide as the level being compiled. C's operators work on them, with scalars too, and a
+ * comparison gives a `vi` of all ones or all zeros. This is the only file that names intrinsics. */
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__AVX512F__)
+#include <immintrin.h>
+#define MRF_LANES 16
+#define MRF_X86(operation) _mm512_##operation
+typedef __m512i vraw;
+#elif defined(__AVX2__)
+#include <immintrin.h>
+#define MRF_LANES 8
+#define MRF_X86(operation) _mm256_##operation
+typedef __m256i vraw;
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#define MRF_LANES 4
+#define MRF_X86(operation) _mm_##operation
+typedef __m128i vraw;
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define MRF_LANES 4
+#else
+#error "The kernels need x86-64 or AArch64."
+#endif
+
+#define MRF_INLINE static inline __attribute__((always_inline))
+
+typedef float vf __attribute__((vector_size(4 * MRF_LANES)));
+typedef int32_t vi __attribute__((vector_size(4 * MRF_LANES)));
+typedef int16_t vs __attribute__((vector_size(4 * MRF_LANES))); /* twice as many lanes */
+
+MRF_INLINE vf vf_set(float value)
+{
+    return value - (vf){0};
+}
+
+/* Loads and stores need no alignment. */
+MRF_INLINE vf vf_load(const float *from)
+{
+    vf v;
+    memcpy(&v, from, sizeof v);
+    return v;
+}
+
+MRF_INLINE void vf_store(float *to, vf v)
+{
+    memcpy(to, &v, sizeof v);
+}
+
+MRF_INLINE vs vs_load(const int16_t *from)
+{
+    vs v;
+    memcpy(&v, from, sizeof v);
+    return v;
+}
+
+MRF_INLINE void vs_store(int16_t *to, vs v)
+{
+    memcpy(to, &v, sizeof v);
+}
+
+MRF_INLINE vf vf_select(vi mask, vf yes, vf no)
+{
+    return (vf)((mask & (vi)yes) | (~mask & (vi)no));
+}
+
+MRF_INLINE vf vf_abs(vf v)
+{
+    return (vf)((vi)v & INT32_MAX);
+}
+
+MRF_INLINE vf vf_from_int(vi v)
+{
+    return __builtin_convertvector(v, vf);
+}
+
+/* 0, 1, 2, ... */
+MRF_INLINE vf vf_ramp(void)
+{
+    static const float ramp[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return vf_load(ramp);
+}
+
+MRF_INLINE float vf_sum(vf v)
+{
+    float sum = 0;
+    for (int i = 0; i < MRF_LANES; i++)
+        sum += v[i];
+    return sum;
+}
+
+#ifdef MRF_X86
+#define MRF_FLOAT_OP(x86, neon) MRF_X86(x86##_ps)
+#define MRF_SHORT_OP(x86, neon, a, b) (vs) MRF_X86(x86##_epi16)((vraw)(a), (vraw)(b))
+#else
+#define MRF_FLOAT_OP(x86, neon) neon##_f32
+#define MRF_SHORT_OP(x86, neon, a, b) (vs) neon##_s16((int16x8_t)(a), (int16x8_t)(b))
+#endif
+
+MRF_INLINE vf vf_min(vf a, vf b)
+{
+    return MRF_FLOAT_OP(min, vminnmq)(a, b);
+}
+
+MRF_INLINE vf vf_max(vf a, vf b)
+{
+    return MRF_FLOAT_OP(max, vmaxnmq)(a, b);
+}
+
+MRF_INLINE vf vf_sqrt(vf v)
+{
+    return MRF_FLOAT_OP(sqrt, vsqrtq)(v);
+}
+
+/* A NaN becomes `low`. */
+MRF_INLINE vf vf_clamp(vf v, float low, float high)
+{
+    return vf_min(vf_max(v, vf_set(low)), vf_set(high));
+}
+
+MRF_INLINE vi vf_round(vf v)
+{
+#ifdef MRF_X86
+    return (vi)MRF_X86(cvtps_epi32)(v);
+#else
+    return (vi)vcvtnq_s32_f32(v);
+#endif
+}
+
+MRF_INLINE vs vs_min(vs a, vs b)
+{
+    return MRF_SHORT_OP(min, vminq, a, b);
+}
+
+MRF_INLINE vs vs_max(vs a, vs b)
+{
+    return MRF_SHORT_OP(max, vmaxq, a, b);
+}
+
+MRF_INLINE vs vs_add_saturated(vs a, vs b)
+{
+    return MRF_SHORT_OP(adds, vqaddq, a, b);
+}
+
+/* a[2i] b[2i] + a[2i + 1] b[2i + 1] */
+MRF_INLINE vi vs_dot_pairs(vs a, vs b)
+{
+#ifdef MRF_X86
+    return (vi)MRF_X86(madd_epi16)((vraw)a, (vraw)b);
+#else
+    const int16x8_t x = (int16x8_t)a;
+    const int16x8_t y = (int16x8_t)b;
+    return (vi)vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
+#endif
+}
+
+/* Within 4e-6 of the true value, relatively. Arguments are held to -80 .. 80. */
+MRF_INLINE vf vf_exp(vf v)
+{
+    v = vf_clamp(v, -80, 80);
+    const vi whole = vf_round(v * 1.44269504f);
+    const vf r = v - vf_from_int(whole) * 0.693147181f;
+    const vf series =
+        1 + r * (1 + r * (0.49999231f + r * (0.16667114f + r * (0.04189012f + r * 0.00831253f))));
+    return series * (vf)((whole + 127) << 23);
+}
+
+/* For positive normal numbers: 2 atanh((m - 1) / (m + 1)) of a mantissa m near 1. */
+MRF_INLINE vf vf_log(vf v)
+{
+    const vi exponent = ((vi)v - 0x3f3504f3) >> 23;
+    const vf mantissa = (vf)((vi)v - exponent * (1 << 23));
+    const vf z = (mantissa - 1) / (mantissa + 1);
+    const vf zz = z * z;
+    return vf_from_int(exponent) * 0.693147181f + z * (2 + zz * (0.66655624f + zz * 0.41202f));
+}
+
+MRF_INLINE vf vf_sigmoid(vf v)
+{
+    return 1 / (1 + vf_exp(-v));
+}

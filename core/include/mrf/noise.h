@@ -1,0 +1,33 @@
+/* A description of an image's noise. */
+#pragma once
+
+#include <stdbool.h>
+
+enum {
+    MRF_NOISE_BANDS = 64, /* of the 8x8 DCT, row by row */
+    MRF_NOISE_TONES = 16,
+};
+
+typedef struct {
+    int colours;
+    /* The variance in each band of each orthonormal opponent channel, luma first.
+     * White noise of deviation s has s * s everywhere. */
+    float spectrum[3][MRF_NOISE_BANDS];
+    /* What multiplies the deviation at evenly spaced tones from `darkest` to `brightest`. */
+    float tone_gain[MRF_NOISE_TONES];
+    float darkest, brightest;
+    /* The share of pixels that shot noise has replaced, and how many of those are black or white.
+     */
+    float shot_density, shot_extremes;
+    /* Whether the values were cut off at 0 and 1 after the noise was added. */
+    bool clipped;
+} MrfNoise;
+
+MrfNoise mrf_noise_white(int colours, float sigma);
+
+/* The deviation of a pixel's value, over all channels or in one opponent channel; white is 1. */
+float mrf_noise_sigma(const MrfNoise *noise);
+float mrf_noise_channel_sigma(const MrfNoise *noise, int channel);
+
+/* Multiplies the deviation. */
+void mrf_noise_scale(MrfNoise *noise, float factor);

@@ -1,0 +1,284 @@
+/* What all denoising methods share: tiles, missing pixels, colour space, amounts and grain. */
+#include "mrf/denoise.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "base/colour.h"
+#include "base/missing.h"
+#include "base/tiles.h"
+#include "models/noise/measure.h"
+#include "tasks/denoise/method.h"
+
+enum {
+    TONE_BLOCK = 4,   /* pixels share a tone gain in squares of this side */
+    GRAIN_RADIUS = 2, /* grain is what a mean over this radius removes */
+};
+
+/* Under this amount, a channel fades back to its input: the models are not calibrated for noise
+ * that differs far more between the channels. */
+static const float least_amount = 0.5f;
+
+/* Less noise than this is none, and its square is still a normal float. */
+static const float least_sigma = 1e-12f;
+
+typedef struct {
+    const MrfDenoiseMethod *method;
+    const MrfDenoiseSettings *settings;
+    const MrfImage *weight;
+    MrfNoise noise;
+    float mix[3]; /* the share of the method's result in each channel */
+    void *prepared;
+} Denoiser;
+
+static const MrfDenoiseMethod *method_of(const MrfDenoiseSettings *settings)
+{
+    return (const MrfDenoiseMethod *)mrf_denoise_method(settings);
+}
+
+const char *const *mrf_denoise_extras(const MrfDenoiseSettings *settings)
+{
+    static const char *const none[] = {NULL};
+    const char *const *extras = method_of(settings)->plan(settings, 1, NULL).extras;
+    return extras ? extras : none;
+}
+
+double mrf_denoise_expected_seconds(const MrfDenoiseSettings *settings, double pixels, int colours,
+                                    const MrfContext *context)
+{
+    const double slowdown = context->level == MRF_LEVEL_BASELINE ? 3 : 1;
+    return method_of(settings)->plan(settings, colours, NULL).cost * pixels / 1e6 * slowdown /
+           context->threads;
+}
+
+static bool flat_area(const MrfSource *source, const MrfDenoiseSettings *settings, MrfRect *area,
+                      GError **error)
+{
+    if (!(settings->flat_x < source->width && settings->flat_y < source->height)) {
+        g_set_error(error, MRF_ERROR, MRF_ERROR_SETTING,
+                    _("Give both flat-x and flat-y, inside the layer's %d by %d pixels."),
+                    source->width, source->height);
+        return false;
+    }
+    const int side = settings->flat_size;
+    *area = mrf_rect_intersect(*area, (MrfRect){(int)settings->flat_x - side / 2,
+                                                (int)settings->flat_y - side / 2, side, side});
+    return true;
+}
+
+bool mrf_denoise_measure(const MrfSource *source, const MrfDenoiseSettings *settings,
+                         const MrfContext *context, MrfNoise *noise, GError **error)
+{
+    if (!isnan(settings->sigma)) {
+        *noise = mrf_noise_white(source->colours, (float)settings->sigma / 255);
+        return true;
+    }
+    MrfRect area = mrf_source_bounds(source);
+    const bool flat = !isnan(settings->flat_x) || !isnan(settings->flat_y);
+    return (!flat || flat_area(source, settings, &area, error)) &&
+           mrf_noise_measure(source, area, flat, context, noise, error);
+}
+
+static float tone_gain(const MrfNoise *noise, float tone)
+{
+    const float span = MAX(noise->brightest - noise->darkest, least_sigma);
+    const float at = CLAMP((tone - noise->darkest) / span, 0, 1) * (MRF_NOISE_TONES - 1);
+    const int below = MIN((int)at, MRF_NOISE_TONES - 2);
+    const float *gain = &noise->tone_gain[below];
+    return gain[0] + (at - (float)below) * (gain[1] - gain[0]);
+}
+
+static void weigh_block(const MrfNoise *noise, const MrfImage *luma, const MrfImage *weight)
+{
+    float sum = 0;
+    for (int y = 0; y < luma->height; y++)
+        for (int x = 0; x < luma->width; x++)
+            sum += mrf_image_row(luma, 0, y)[x];
+    const float gain = tone_gain(
+        noise, sum / ((float)(luma->width * luma->height) * sqrtf((float)noise->colours)));
+    const float precision = 1 / (gain * gain);
+    for (int y = 0; y < luma->height; y++)
+        for (int x = 0; x < luma->width; x++)
+            mrf_image_row(weight, 0, y)[x] *= precision;
+}
+
+static void weigh_by_tone(const MrfDenoiseJob *job)
+{
+    bool uniform = true;
+    for (int tone = 0; tone < MRF_NOISE_TONES; tone++)
+        uniform &= job->noise->tone_gain[tone] == 1;
+    for (int y = 0; !uniform && y < job->pixels.height; y += TONE_BLOCK)
+        for (int x = 0; x < job->pixels.width; x += TONE_BLOCK) {
+            const MrfRect block = {x, y, MIN(TONE_BLOCK, job->pixels.width - x),
+                                   MIN(TONE_BLOCK, job->pixels.height - y)};
+            const MrfImage luma = mrf_image_crop(&job->pixels, block);
+            const MrfImage weight = mrf_image_crop(&job->weight, block);
+            weigh_block(job->noise, &luma, &weight);
+        }
+}
+
+static bool observe(const Denoiser *denoiser, const MrfTile *tile, MrfDenoiseJob *job,
+                    GError **error)
+{
+    job->pixels = mrf_image_planes(&tile->input, 0, denoiser->noise.colours);
+    if (!mrf_arena_image(tile->scratch, &job->weight, tile->area.width, tile->area.height, 1,
+                         error))
+        return false;
+    size_t missing = mrf_missing_find(&tile->input, denoiser->noise.colours, &job->weight);
+    for (int y = 0; denoiser->weight && y < tile->area.height; y++) {
+        const float *given = mrf_image_row(denoiser->weight, 0, tile->area.y + y) + tile->area.x;
+        float *weight = mrf_image_row(&job->weight, 0, y);
+        for (int x = 0; x < tile->area.width; x++) {
+            weight[x] *= given[x];
+            missing += given[x] == 0;
+        }
+    }
+    return !missing || mrf_missing_fill(&job->pixels, &job->weight, tile->scratch, error);
+}
+
+/* Gives luma back the fine part of what was removed from it, but for shot noise. */
+static bool keep_grain(const MrfDenoiseJob *job, GError **error)
+{
+    const int width = job->result.width;
+    const int height = job->result.height;
+    const int side = 2 * GRAIN_RADIUS + 1;
+    const float limit = 3 * mrf_noise_channel_sigma(job->noise, 0);
+    const float grain = (float)job->settings->grain;
+    const MrfImage input = mrf_image_crop(&job->pixels, job->wanted);
+    MrfImage removed, padded;
+    if (!mrf_arena_image(job->scratch, &removed, width, height, 1, error) ||
+        !mrf_arena_image(job->scratch, &padded, width + side - 1, height + side - 1, 1, error))
+        return false;
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++) {
+            const float gap = mrf_image_row(&input, 0, y)[x] - mrf_image_row(&job->result, 0, y)[x];
+            mrf_image_row(&removed, 0, y)[x] = grain * CLAMP(gap, -limit, limit);
+        }
+    mrf_image_copy_mirrored(&padded, &removed, -GRAIN_RADIUS, -GRAIN_RADIUS);
+    for (int y = 0; y < height; y++) {
+        float *restrict luma = mrf_image_row(&job->result, 0, y);
+        for (int i = 0; i < side * side; i++) {
+            const float *restrict near = mrf_image_row(&padded, 0, y + i / side) + i % side;
+            const float share = (float)(i == side * side / 2) - 1 / (float)(side * side);
+            for (int x = 0; x < width; x++)
+                luma[x] += share * near[x];
+        }
+    }
+    return true;
+}
+
+static void mix_with_input(const Denoiser *denoiser, const MrfDenoiseJob *job)
+{
+    const MrfImage input = mrf_image_crop(&job->pixels, job->wanted);
+    for (int channel = 0; channel < input.planes; channel++)
+        for (int y = 0; denoiser->mix[channel] < 1 && y < input.height; y++) {
+            const float *restrict before = mrf_image_row(&input, channel, y);
+            float *restrict after = mrf_image_row(&job->result, channel, y);
+            for (int x = 0; x < input.width; x++)
+                after[x] = before[x] + denoiser->mix[channel] * (after[x] - before[x]);
+        }
+}
+
+static bool denoise_tile(void *data, const MrfTile *tile, GError **error)
+{
+    const Denoiser *denoiser = data;
+    const int colours = denoiser->noise.colours;
+    const bool grainy = denoiser->settings->grain > 0;
+    MrfDenoiseJob job = {
+        .area = tile->area,
+        .wanted = mrf_rect_intersect(mrf_rect_grow(tile->wanted, grainy ? GRAIN_RADIUS : 0),
+                                     mrf_image_bounds(&tile->input)),
+        .noise = &denoiser->noise,
+        .settings = denoiser->settings,
+        .prepared = denoiser->prepared,
+        .scratch = tile->scratch,
+        .context = tile->context,
+    };
+    if (!observe(denoiser, tile, &job, error))
+        return false;
+    if (denoiser->mix[0] == 0 && denoiser->mix[colours - 1] == 0) {
+        const MrfImage input = mrf_image_crop(&job.pixels, tile->wanted);
+        const MrfImage output = mrf_image_planes(&tile->output, 0, colours);
+        mrf_image_fill(&tile->output, 0);
+        mrf_image_copy(&output, &input);
+        return true;
+    }
+    mrf_colour_to_opponent(&job.pixels, &job.pixels);
+    weigh_by_tone(&job);
+
+    MrfImage output = tile->output;
+    if (grainy && !mrf_arena_image(tile->scratch, &output, job.wanted.width, job.wanted.height,
+                                   output.planes, error))
+        return false;
+    job.result = mrf_image_planes(&output, 0, colours);
+    job.extras = mrf_image_planes(&output, colours, output.planes - colours);
+    if (!denoiser->method->run(&job, error) || (grainy && !keep_grain(&job, error)))
+        return false;
+    mix_with_input(denoiser, &job);
+    mrf_colour_from_opponent(&job.result, &job.result);
+    if (grainy) {
+        const MrfImage inner = mrf_image_crop(&output, mrf_rect_within(tile->wanted, job.wanted));
+        mrf_image_copy(&tile->output, &inner);
+    }
+    return true;
+}
+
+/* Turns the measured noise into the noise to remove. */
+static void apply_amounts(Denoiser *denoiser)
+{
+    const MrfDenoiseSettings *settings = denoiser->settings;
+    MrfNoise *noise = &denoiser->noise;
+    mrf_noise_scale(noise, (float)settings->strength);
+    const float sigma = mrf_noise_sigma(noise);
+    const float least_variance = 1e-5f * sigma * sigma + least_sigma * least_sigma;
+    for (int channel = 0; channel < noise->colours; channel++) {
+        const float amount = (float)(channel ? settings->chroma : settings->luma);
+        const float factor = MAX(amount, least_amount);
+        denoiser->mix[channel] = sigma < least_sigma ? 0 : amount / factor;
+        for (int band = 0; band < MRF_NOISE_BANDS; band++) {
+            float *variance = &noise->spectrum[channel][band];
+            *variance = MAX(*variance * factor * factor, least_variance);
+        }
+    }
+}
+
+static bool run(const MrfSource *source, const MrfImage *weight, MrfRect region,
+                const MrfDenoiseSettings *settings, const MrfNoise *noise, const MrfSink *sink,
+                const MrfContext *context, GError **error)
+{
+    g_return_val_if_fail(noise->colours == source->colours, false);
+    Denoiser denoiser = {method_of(settings), settings, weight, .noise = *noise};
+    apply_amounts(&denoiser);
+    if (denoiser.method->prepare &&
+        !(denoiser.prepared = denoiser.method->prepare(settings, &denoiser.noise, error)))
+        return false;
+    const MrfDenoisePlan plan = denoiser.method->plan(settings, source->colours, &denoiser.noise);
+    const MrfTiling tiling = {
+        .size = plan.tile_size,
+        .halo = plan.halo + TONE_BLOCK + (settings->grain > 0 ? GRAIN_RADIUS : 0),
+        .align = plan.align,
+        .output_planes = source->colours + (int)g_strv_length((GStrv)mrf_denoise_extras(settings)),
+        .process = denoise_tile,
+        .data = &denoiser,
+    };
+    const bool ok = mrf_tiles_run(&tiling, source, region, sink, context, error);
+    g_free(denoiser.prepared);
+    return ok;
+}
+
+bool mrf_denoise(const MrfSource *source, MrfRect region, const MrfDenoiseSettings *settings,
+                 const MrfNoise *noise, const MrfSink *sink, const MrfContext *context,
+                 GError **error)
+{
+    return run(source, NULL, region, settings, noise, sink, context, error);
+}
+
+bool mrf_denoise_image(const MrfImage *image, const MrfImage *weight,
+                       const MrfDenoiseSettings *settings, const MrfNoise *noise,
+                       const MrfImage *result, const MrfContext *context, GError **error)
+{
+    const MrfSource source = mrf_source_from_image(image);
+    MrfWindow window = {.image = result};
+    const MrfSink sink = mrf_sink_from_window(&window);
+    return run(&source, weight, mrf_image_bounds(image), settings, noise, &sink, context, error);
+}

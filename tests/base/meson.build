@@ -1,0 +1,1 @@
+core_suites += {'tiles': files('tiles.c')}

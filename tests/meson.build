@@ -1,0 +1,25 @@
+check = dependency('check', required: get_option('tests'), include_type: 'system', disabler: true)
+support_include = include_directories('.')
+libsupport = static_library('mrf-test-support', 'support/main.c', 'support/pictures.c',
+  include_directories: support_include, dependencies: [mrf_internal_dep, check])
+support_dep = declare_dependency(link_with: libsupport, include_directories: support_include,
+  dependencies: [mrf_internal_dep, check])
+
+# Each folder adds its Check suites of the core: name -> sources.
+core_suites = {}
+foreach folder : ['base', 'belief', 'compare', 'denoise', 'frames', 'inpaint', 'pairwise', 'segment']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+foreach name, sources : core_suites
+  test(name, executable('test-' + name, sources, dependencies: support_dep),
+    suite: 'core', timeout: 600, env: {'CK_DEFAULT_TIMEOUT': '120'})
+endforeach
+
+foreach folder : ['gimp', 'bench']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
