@@ -1,0 +1,1 @@
+core_suites += {'graphcut': files('graphcut.c')}
