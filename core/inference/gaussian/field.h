@@ -32,6 +32,9 @@ typedef struct {
      * Without data, each pixel has a link of 1 to its 4 neighbours. */
     MrfImage links;
     float stiffness[MRF_MAX_CHANNELS]; /* positive */
+    /* Optional, and for mrf_gaussian_solve() only: a force on each value, such as the divergence
+     * that Poisson blending asks for. It adds -force_i x_i to the energy. */
+    MrfImage force;
 } MrfGaussianField;
 
 /* Improves the finite guess in `mean`, which may be `observed` itself, until a step moves no value

@@ -1,1 +1,2 @@
-core_sources += files('gaussian.c')
+core_sources += files('nlmeans.c', 'switchable.c')
+kernel_sources += files('nlmeans_kernels.c')

@@ -1,0 +1,2 @@
+core_sources += files('grid.c', 'solve.c')
+kernel_sources += files('kernels.c')
