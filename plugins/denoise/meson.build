@@ -1,0 +1,1 @@
+plugin_sources += {'denoise': files('main.c')}

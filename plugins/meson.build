@@ -1,0 +1,39 @@
+gimp = dependency('gimpui-2.0', version: '>= 2.10', include_type: 'system')
+plugins_include = include_directories('.')
+plugin_dir = get_option('libdir') / 'gimp/2.0/plug-ins'
+script_dir = get_option('datadir') / 'gimp/2.0/scripts'
+
+subdir('common')
+libcommon = static_library('mrf-common', common_sources,
+  include_directories: plugins_include, dependencies: [mrf_dep, gimp])
+common_dep = declare_dependency(link_with: libcommon, include_directories: plugins_include,
+  dependencies: [mrf_dep, gimp])
+
+# Each task's folder adds its plug-in: task -> sources. It becomes the program mrf-TASK, with the
+# icon icons/TASK.svg.
+plugin_sources = {}
+foreach folder : ['denoise', 'inpaint', 'segment', 'frames', 'compare']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+rsvg_convert = find_program('rsvg-convert')
+pixbuf_csource = find_program('gdk-pixbuf-csource')
+plugin_programs = []
+foreach task, sources : plugin_sources
+  name = 'mrf-' + task
+  png = custom_target(input: '../icons' / task + '.svg', output: name + '-icon.png',
+    command: [rsvg_convert, '--width=32', '--height=32', '--output=@OUTPUT@', '@INPUT@'])
+  code = custom_target(input: png, output: name + '-icon.c', capture: true,
+    command: [pixbuf_csource, '--raw', '--extern', '--name=mrf_icon', '@INPUT@'])
+  icon = static_library(name + '-icon', code, c_args: ['-w', '-Dguint8=unsigned char'])
+  plugin_programs += executable(name, sources, link_whole: icon, dependencies: common_dep,
+    install: true, install_dir: plugin_dir / name)
+endforeach
+
+foreach folder : ['gegl', 'batch']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach

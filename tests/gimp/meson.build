@@ -1,0 +1,27 @@
+if not get_option('plugins')
+  subdir_done()
+endif
+
+libharness = static_library('mrf-gimp-harness', 'main.c', 'harness.c',
+  dependencies: [support_dep, gimp])
+gimp_env = {'MRF_SOURCE': meson.project_source_root(), 'MRF_BUILD': meson.project_build_root()}
+
+# Each folder adds Check suites that run inside GIMP (name -> sources; see harness.h), and shell
+# scripts (name -> file; see session.sh). Both find the trees in $MRF_SOURCE and $MRF_BUILD.
+gimp_suites = {}
+gimp_scripts = {}
+foreach folder : ['denoise', 'inpaint', 'segment', 'frames', 'compare', 'gegl', 'batch']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+foreach name, sources : gimp_suites
+  suite = executable('test-gimp-' + name, sources, link_whole: libharness,
+    dependencies: [support_dep, gimp])
+  test('gimp-' + name, find_program('run-suite'), args: [meson.project_build_root(), suite],
+    depends: plugin_programs, env: gimp_env, suite: 'gimp', timeout: 300)
+endforeach
+foreach name, script : gimp_scripts
+  test(name, find_program(script), depends: plugin_programs, env: gimp_env, suite: 'gimp', timeout: 300)
+endforeach
