@@ -2,6 +2,11 @@
 
 #include <math.h>
 
+float mrf_random_scale(MrfRandom *random, float low, float high)
+{
+    return low * powf(high / low, mrf_random_uniform(random));
+}
+
 /* Leva's ratio of uniforms, which needs a logarithm for one draw in a hundred. */
 float mrf_random_normal(MrfRandom *random)
 {

@@ -2,6 +2,7 @@
  * so each tile, sample or pixel can have its own, whichever thread runs it. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -35,5 +36,18 @@ static inline int mrf_random_below(MrfRandom *random, int count)
 {
     return (int)(((mrf_random_next(random) >> 32) * (uint64_t)count) >> 32);
 }
+
+static inline bool mrf_random_chance(MrfRandom *random, float probability)
+{
+    return mrf_random_uniform(random) < probability;
+}
+
+static inline float mrf_random_between(MrfRandom *random, float low, float high)
+{
+    return low + (high - low) * mrf_random_uniform(random);
+}
+
+/* Between two positive values, evenly in the logarithm. */
+float mrf_random_scale(MrfRandom *random, float low, float high);
 
 float mrf_random_normal(MrfRandom *random);

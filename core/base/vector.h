@@ -29,6 +29,16 @@ typedef __m128i vraw;
 
 #define MRF_INLINE static inline __attribute__((always_inline))
 
+/* Stops GCC from reordering a run of integer sums so that they no longer fit the registers. */
+#if defined(MRF_X86) && !defined(__clang__)
+#define MRF_KEEP_IN_REGISTER(vector) __asm__("" : "+v"(vector))
+#else
+#define MRF_KEEP_IN_REGISTER(vector) (void)(vector)
+#endif
+
+/* A `for` of a small, constant count, whose arrays are to live in registers. */
+#define MRF_UNROLLED _Pragma("GCC unroll 9") for
+
 typedef float vf __attribute__((vector_size(4 * MRF_LANES)));
 typedef int32_t vi __attribute__((vector_size(4 * MRF_LANES)));
 typedef int16_t vs __attribute__((vector_size(4 * MRF_LANES))); /* twice as many lanes */

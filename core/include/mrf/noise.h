@@ -1,11 +1,12 @@
 /* A description of an image's noise. */
 #pragma once
 
-#include <stdbool.h>
+#include "mrf/image.h"
 
 enum {
     MRF_NOISE_BANDS = 64, /* of the 8x8 DCT, row by row */
     MRF_NOISE_TONES = 16,
+    MRF_NOISE_TONE_BLOCK = 4, /* pixels share a tone gain in squares of this side */
 };
 
 typedef struct {
@@ -16,9 +17,9 @@ typedef struct {
     /* What multiplies the deviation at evenly spaced tones from `darkest` to `brightest`. */
     float tone_gain[MRF_NOISE_TONES];
     float darkest, brightest;
-    /* The share of pixels that shot noise has replaced, and how many of those are black or white.
-     */
-    float shot_density, shot_extremes;
+    /* The share of pixels that shot noise has replaced. Of those, the share that is black or white,
+     * and the share that is another grey; the rest have any colour. */
+    float shot_density, shot_extremes, shot_greys;
     /* Whether the values were cut off at 0 and 1 after the noise was added. */
     bool clipped;
 } MrfNoise;
@@ -31,3 +32,10 @@ float mrf_noise_channel_sigma(const MrfNoise *noise, int channel);
 
 /* Multiplies the deviation. */
 void mrf_noise_scale(MrfNoise *noise, float factor);
+
+/* What multiplies the deviation at a tone, the mean of a pixel's channels. */
+float mrf_noise_tone_gain(const MrfNoise *noise, float tone);
+
+/* Divides `weight` by the squared gain of the tone of `opponent`, an image in opponent colours. */
+void mrf_noise_weigh_by_tone(const MrfNoise *noise, const MrfImage *opponent,
+                             const MrfImage *weight);

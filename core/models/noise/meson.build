@@ -1,1 +1,1 @@
-core_sources += files('measure.c', 'noise.c')
+core_sources += files('bands.c', 'measure.c', 'noise.c')

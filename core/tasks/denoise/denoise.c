@@ -10,10 +10,7 @@
 #include "models/noise/measure.h"
 #include "tasks/denoise/method.h"
 
-enum {
-    TONE_BLOCK = 4,   /* pixels share a tone gain in squares of this side */
-    GRAIN_RADIUS = 2, /* grain is what a mean over this radius removes */
-};
+enum { GRAIN_RADIUS = 2 }; /* grain is what a mean over this radius removes */
 
 /* Under this amount, a channel fades back to its input: the models are not calibrated for noise
  * that differs far more between the channels. */
@@ -77,44 +74,6 @@ bool mrf_denoise_measure(const MrfSource *source, const MrfDenoiseSettings *sett
     const bool flat = !isnan(settings->flat_x) || !isnan(settings->flat_y);
     return (!flat || flat_area(source, settings, &area, error)) &&
            mrf_noise_measure(source, area, flat, context, noise, error);
-}
-
-static float tone_gain(const MrfNoise *noise, float tone)
-{
-    const float span = MAX(noise->brightest - noise->darkest, least_sigma);
-    const float at = CLAMP((tone - noise->darkest) / span, 0, 1) * (MRF_NOISE_TONES - 1);
-    const int below = MIN((int)at, MRF_NOISE_TONES - 2);
-    const float *gain = &noise->tone_gain[below];
-    return gain[0] + (at - (float)below) * (gain[1] - gain[0]);
-}
-
-static void weigh_block(const MrfNoise *noise, const MrfImage *luma, const MrfImage *weight)
-{
-    float sum = 0;
-    for (int y = 0; y < luma->height; y++)
-        for (int x = 0; x < luma->width; x++)
-            sum += mrf_image_row(luma, 0, y)[x];
-    const float gain = tone_gain(
-        noise, sum / ((float)(luma->width * luma->height) * sqrtf((float)noise->colours)));
-    const float precision = 1 / (gain * gain);
-    for (int y = 0; y < luma->height; y++)
-        for (int x = 0; x < luma->width; x++)
-            mrf_image_row(weight, 0, y)[x] *= precision;
-}
-
-static void weigh_by_tone(const MrfDenoiseJob *job)
-{
-    bool uniform = true;
-    for (int tone = 0; tone < MRF_NOISE_TONES; tone++)
-        uniform &= job->noise->tone_gain[tone] == 1;
-    for (int y = 0; !uniform && y < job->pixels.height; y += TONE_BLOCK)
-        for (int x = 0; x < job->pixels.width; x += TONE_BLOCK) {
-            const MrfRect block = {x, y, MIN(TONE_BLOCK, job->pixels.width - x),
-                                   MIN(TONE_BLOCK, job->pixels.height - y)};
-            const MrfImage luma = mrf_image_crop(&job->pixels, block);
-            const MrfImage weight = mrf_image_crop(&job->weight, block);
-            weigh_block(job->noise, &luma, &weight);
-        }
 }
 
 static bool observe(const Denoiser *denoiser, const MrfTile *tile, MrfDenoiseJob *job,
@@ -204,7 +163,7 @@ static bool denoise_tile(void *data, const MrfTile *tile, GError **error)
         return true;
     }
     mrf_colour_to_opponent(&job.pixels, &job.pixels);
-    weigh_by_tone(&job);
+    mrf_noise_weigh_by_tone(job.noise, &job.pixels, &job.weight);
 
     MrfImage output = tile->output;
     if (grainy && !mrf_arena_image(tile->scratch, &output, job.wanted.width, job.wanted.height,
@@ -255,7 +214,7 @@ static bool run(const MrfSource *source, const MrfImage *weight, MrfRect region,
     const MrfDenoisePlan plan = denoiser.method->plan(settings, source->colours, &denoiser.noise);
     const MrfTiling tiling = {
         .size = plan.tile_size,
-        .halo = plan.halo + TONE_BLOCK + (settings->grain > 0 ? GRAIN_RADIUS : 0),
+        .halo = plan.halo + MRF_NOISE_TONE_BLOCK + (settings->grain > 0 ? GRAIN_RADIUS : 0),
         .align = plan.align,
         .output_planes = source->colours + (int)g_strv_length((GStrv)mrf_denoise_extras(settings)),
         .process = denoise_tile,

@@ -1,0 +1,3 @@
+core_suites += {
+  'sfoe-training': files('training.c'),
+}
