@@ -28,10 +28,10 @@ static void exchange(MrfImage *a, MrfImage *b)
 }
 
 void mrf_gaussian_sweep(const MrfGaussianField *field, MrfImage *mean, MrfImage *spare, int sweeps,
-                        float momentum, const MrfContext *context)
+                        float damping, const MrfContext *context)
 {
     for (int i = 0; i < sweeps; i++) {
-        MrfGaussianSweep sweep = {field, mean, spare, i ? momentum : 0};
+        MrfGaussianSweep sweep = {field, mean, spare, damping};
         mrf_parallel_rows(context, mean->height, mrf_gaussian_kernels(context->level)->sweep,
                           &sweep);
         exchange(mean, spare);

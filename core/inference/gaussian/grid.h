@@ -22,10 +22,10 @@ static inline MrfRect mrf_link_starts(const MrfImage *image, int link)
     return (MrfRect){MAX(-offset.x, 0), 0, image->width - ABS(offset.x), image->height - offset.y};
 }
 
-/* Jacobi sweeps with momentum on the means of 1 or 3 channels. Each reaches only as far as the
+/* Damped Jacobi sweeps on the means of 1 or 3 channels. Each reaches only as far as the
  * links. It exchanges `mean` and `spare`, which is of the same shape. */
 void mrf_gaussian_sweep(const MrfGaussianField *field, MrfImage *mean, MrfImage *spare, int sweeps,
-                        float momentum, const MrfContext *context);
+                        float damping, const MrfContext *context);
 
 /* The tree-reweighted marginals of one channel (Lin and Fisher, equation 17). */
 typedef struct {

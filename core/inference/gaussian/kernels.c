@@ -39,7 +39,7 @@ MRF_INLINE void sweep_channels(const MrfGaussianSweep *job, int channels, int to
     const ptrdiff_t stride = field.observed.plane_stride;
     const float *mean = job->mean->data;
     float *next = job->next->data;
-    const float momentum = job->momentum;
+    const float damping = job->damping;
     for (ptrdiff_t i = top * field.links.row_stride; i < bottom * field.links.row_stride;
          i += MRF_LANES) {
         vf pull[3];
@@ -50,8 +50,7 @@ MRF_INLINE void sweep_channels(const MrfGaussianSweep *job, int channels, int to
             const vf own = vf_load(mean + at);
             const vf force =
                 weight * (vf_load(field.observed.data + at) - own) + field.stiffness[c] * pull[c];
-            const vf jacobi = own + divide(force, weight + field.stiffness[c] * total);
-            vf_store(next + at, jacobi + momentum * (jacobi - vf_load(next + at)));
+            vf_store(next + at, own + damping * divide(force, weight + field.stiffness[c] * total));
         }
     }
 }

@@ -7,9 +7,8 @@
 
 typedef struct {
     const MrfGaussianField *field;
-    const MrfImage *mean;
-    const MrfImage *next; /* holds the mean of the sweep before */
-    float momentum;
+    const MrfImage *mean, *next;
+    float damping;
 } MrfGaussianSweep;
 
 /* For one channel with the information matrix J: out = source + weight observed - J x. With

@@ -3,8 +3,8 @@
 #include <glib.h>
 #include <math.h>
 
-/* Any smoothing removes the finest bands, so the coarser ones decide how much is needed. */
-static const float band_radius = 2.5f;
+/* Any smoothing removes the finest bands, so the coarser ones count for more. */
+static const float band_radius = 6;
 
 float mrf_observation_sigma(const MrfNoise *noise, int channel)
 {

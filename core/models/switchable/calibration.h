@@ -19,7 +19,10 @@ typedef struct {
 
 typedef struct {
     MrfPooledRound rounds[MRF_POOLED_ROUNDS];
-    float stiffness_trend[2], threshold_trend, momentum;
+    float stiffness_trend[2], threshold_trend, damping;
+    /* The rounds are stiffer than they could be if their few sweeps converged. This is for a field
+     * that is solved in full. */
+    float settled_stiffness[2];
 } MrfPooledCalibration;
 
 typedef struct {
@@ -37,7 +40,6 @@ typedef struct {
 typedef struct {
     float deviation; /* of such a pixel's estimate; white is 1 */
     MrfLinkRule link;
-    float chroma_evidence;
 } MrfHoleCalibration;
 
 /* An inlier is Student-t about the mean of its neighbours. */

@@ -32,9 +32,9 @@ MRF_INLINE vf lesser_end(const MrfImage *grid, ptrdiff_t at, ptrdiff_t step)
     return vf_min(get(grid, 0, at), get(grid, 0, at + step));
 }
 
-MRF_INLINE vf between(float observed, float hole, vf attached)
+MRF_INLINE vf between(const float *pair, vf attached)
 {
-    return hole + attached * (observed - hole);
+    return pair[1] + attached * (pair[0] - pair[1]);
 }
 
 MRF_INLINE vf safe_log(vf v)
@@ -58,11 +58,9 @@ static void evidence(void *data, int top, int bottom, G_GNUC_UNUSED int thread)
     const MrfSwitchableState state = *job.state;
     const ptrdiff_t step = mrf_grid_step(&state.mean, job.link);
     for (ptrdiff_t i = row_start(&state, top); i < row_start(&state, bottom); i += MRF_LANES) {
-        const vf attached = lesser_end(&state.attached, i, step);
         vf sum = {0};
         for (int c = 0; c < state.colours; c++)
-            sum += between(job.evidence[0][c], job.evidence[1][c], attached) *
-                   square(get(&state.mean, c, i + step) - get(&state.mean, c, i));
+            sum += job.evidence[c] * square(get(&state.mean, c, i + step) - get(&state.mean, c, i));
         put(&state.evidence, 0, i, vf_min(sum, vf_set(1e30f)));
     }
 }
@@ -102,12 +100,12 @@ static void pool(void *data, int top, int bottom, int thread)
             for (int i = -MRF_POOL_RADIUS; i <= MRF_POOL_RADIUS; i++)
                 sum += job.taps[ABS(i)] * vf_load(row + x + i);
             const vf gain = lesser_end(&state.gain, at, step);
-            const vf attached = lesser_end(&state.attached, at, step);
-            const vf on =
-                vf_sigmoid(extra_odds(&state, job.link, at) -
-                           between(job.power[0], job.power[1], attached) * safe_log(sum * gain));
+            const vf attached = vf_min(2 * lesser_end(&state.attached, at, step), vf_set(1));
+            const vf excess = safe_log(sum * gain * between(job.sensitivity, attached));
+            const vf on = vf_sigmoid(extra_odds(&state, job.link, at) -
+                                     between(job.power, attached) * excess);
             put(&state.field.links, job.link, at,
-                (on + least_switch) * gain * between(job.reach[0], job.reach[1], attached));
+                (on + least_switch) * gain * between(job.reach, attached));
             if (job.link < state.switches.planes)
                 put(&state.switches, job.link, at, vf_select(gain > 0, on, vf_set(0)));
         }

@@ -11,8 +11,8 @@ enum { MRF_POOL_RADIUS = 2 };
 typedef struct {
     const MrfSwitchableState *state;
     int link;
-    float evidence[2][3]; /* what multiplies each channel's squared difference */
-    float power[2], reach[2];
+    float evidence[3]; /* what multiplies each channel's squared difference */
+    float sensitivity[2], power[2], reach[2];
     float taps[MRF_POOL_RADIUS + 1];
 } MrfPooledLinks;
 

@@ -6,7 +6,7 @@
 #include "models/switchable/kernels.h"
 
 enum {
-    SWEEPS = 5,      /* in a pooled round */
+    SWEEPS = 4,      /* in a pooled round */
     HOLE_ROUNDS = 6, /* pooled rounds with large holes */
     EXACT_ROUNDS = 5,
     DEVIATION_ITERATIONS = 24,
@@ -97,13 +97,10 @@ bool mrf_switchable_start(MrfSwitchableState *state, const MrfSwitchable *model,
 static void pool_links(MrfSwitchableState *state, const MrfPooledRound *round, float threshold)
 {
     const MrfHoleCalibration *hole = &mrf_hole_calibration;
-    MrfPooledLinks job = {state, .power = {round->link.power, hole->link.power}};
-    for (int c = 0; c < state->colours; c++) {
-        const float *sigma = state->sigma;
-        job.evidence[0][c] = (c ? round->chroma_evidence : 1) / (threshold * sigma[c] * sigma[c]);
-        job.evidence[1][c] =
-            (c ? hole->chroma_evidence : 1) / (hole->link.threshold * sigma[0] * sigma[0]);
-    }
+    MrfPooledLinks job = {state, .sensitivity = {1 / threshold, 1 / hole->link.threshold},
+                          .power = {round->link.power, hole->link.power}};
+    for (int c = 0; c < state->colours; c++)
+        job.evidence[c] = (c ? round->chroma_evidence : 1) / (state->sigma[c] * state->sigma[c]);
     mrf_observation_taper(job.taps, MRF_POOL_RADIUS, round->pooling);
     for (job.link = 0; job.link < state->field.links.planes; job.link++) {
         job.reach[0] = mrf_switchable_reach(job.link, round->link.falloff);
@@ -125,13 +122,15 @@ static bool infer_pooled(MrfSwitchableState *state, MrfArena *arena, GError **er
         if (i > 0 && state->inlier_odds.data)
             mrf_outliers_update(state);
         pool_links(state, round, round->link.threshold * trend);
-        mrf_switchable_set_stiffness(state, round->stiffness, calibration->stiffness_trend);
-        if (!state->model->large_holes)
+        if (!state->model->large_holes) {
+            mrf_switchable_set_stiffness(state, round->stiffness, calibration->stiffness_trend);
             mrf_gaussian_sweep(&state->field, &state->mean, &state->spare, SWEEPS,
-                               calibration->momentum, &part);
-        else if (!mrf_switchable_solve(state, arena, &part, error))
-            return false;
-        if (!mrf_context_step(&part, 1, error))
+                               calibration->damping, &part);
+        }
+        mrf_switchable_set_stiffness(state, calibration->settled_stiffness,
+                                     calibration->stiffness_trend);
+        if ((state->model->large_holes && !mrf_switchable_solve(state, arena, &part, error)) ||
+            !mrf_context_step(&part, 1, error))
             return false;
     }
     return true;

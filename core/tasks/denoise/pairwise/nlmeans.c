@@ -22,8 +22,8 @@ typedef struct {
 } Calibration;
 
 static const Calibration calibrations[2] = {
-    {1, 0.1f, 0.9f, 0.8f, 1, 0.7f},
-    {2, 0.1f, 0.9f, 0.7f, 1, 0.7f},
+    {0.885f, 0.105f, 1.23f, 0.798f, 1.1f, 1.01f},
+    {1.01f, 0.236f, 1.15f, 0.464f, 0.807f, 0.58f},
 };
 
 static MrfDenoisePlan plan(G_GNUC_UNUSED const MrfDenoiseSettings *settings, int colours,
