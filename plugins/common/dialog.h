@@ -42,5 +42,8 @@ void mrf_dialog_add_drawable(MrfDialog *dialog, const char *label, const char *n
 /* Call this after changing the call's settings or arguments. It does all that a control does. */
 void mrf_dialog_changed(MrfDialog *dialog);
 
+/* Sets the value that the optional setting `key` gets when the user turns it on. */
+void mrf_dialog_suggest(MrfDialog *dialog, const char *key, double value);
+
 /* Shows the dialog and then frees it. Returns true for OK. The preview's worker has ended. */
 bool mrf_dialog_run(MrfDialog *dialog);

@@ -1,10 +1,15 @@
 common_sources = files(
   'call.c',
+  'controls.c',
+  'dialog.c',
   'drawable.c',
   'format.c',
   'host.c',
   'layers.c',
   'output.c',
+  'preview.c',
   'procedure.c',
+  'render.c',
   'tiles.c',
+  'viewport.c',
 )

@@ -75,4 +75,7 @@ MrfPreview *mrf_preview_new(const MrfPreviewClient *client, const void *settings
 GtkWidget *mrf_preview_widget(const MrfPreview *preview);
 
 /* Cancels the running job, and runs the main loop until it has ended. */
+void mrf_preview_stop(MrfPreview *preview);
+
+/* Once it is stopped, and its widget destroyed. */
 void mrf_preview_free(MrfPreview *preview);

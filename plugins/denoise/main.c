@@ -3,6 +3,7 @@
 
 #include "common/output.h"
 #include "common/procedure.h"
+#include "denoise/dialog.h"
 #include "mrf/denoise.h"
 
 enum { RESULT_LAYER, RESULT_NOISE };
@@ -85,6 +86,7 @@ int main(int argc, char **argv)
         .arguments = {{MRF_VALUE_SETTING, "method", NULL}, {MRF_VALUE_SETTING, "strength", NULL}},
         .results = {{MRF_VALUE_LAYER, "layer", "The new layer"},
                     {MRF_VALUE_REAL, "noise", "The noise's deviation, on the 0 to 255 scale"}},
+        .dialog = mrf_denoise_dialog,
         .run = run,
     };
     return mrf_procedure_main(&procedure, argc, argv);

@@ -1,1 +1,1 @@
-plugin_sources += {'denoise': files('main.c')}
+plugin_sources += {'denoise': files('dialog.c', 'main.c')}

@@ -61,3 +61,8 @@ session_batch() {
         -b '(gimp-quit 0)' </dev/null
     [[ -e $SESSION/done ]]
 }
+
+# session_gui SCHEME: starts the whole of GIMP on the session's display, and runs the code in it.
+session_gui() {
+    gimp -n -s -d -f -g "$SESSION/gimprc" -b "$1" </dev/null &
+}
