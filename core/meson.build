@@ -1,5 +1,6 @@
 glib = dependency('glib-2.0', version: '>= 2.74', include_type: 'system')
-core_deps = [glib, cc.find_library('m', required: false), dependency('threads')]
+gio = dependency('gio-2.0', include_type: 'system')
+core_deps = [glib, gio, cc.find_library('m', required: false), dependency('threads')]
 public_include = include_directories('include')
 core_include = [public_include, include_directories('.')]
 
@@ -37,7 +38,7 @@ foreach level, flags : vector_levels
     include_directories: core_include, dependencies: core_deps)
 endforeach
 
-libmrf = static_library('mrf', core_sources, link_whole: kernel_libraries,
+libmrf = static_library('mrf', core_sources, link_whole: kernel_libraries + sfoe_weights,
   include_directories: core_include, dependencies: core_deps)
 
 # Plug-ins see the public headers only; tests and trainers see every layer.

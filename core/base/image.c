@@ -65,6 +65,16 @@ void mrf_image_fill(const MrfImage *image, float value)
         }
 }
 
+void mrf_image_blend(const MrfImage *to, const MrfImage *from, float amount)
+{
+    for (int plane = 0; plane < to->planes; plane++)
+        for (int y = 0; y < to->height; y++) {
+            float *row = mrf_image_row(to, plane, y);
+            for (int x = 0; x < to->width; x++)
+                row[x] += amount * (mrf_image_row(from, plane, y)[x] - row[x]);
+        }
+}
+
 void mrf_image_from_packed(const MrfImage *image, const float *packed)
 {
     const ptrdiff_t planes = image->planes;

@@ -2,6 +2,7 @@
  * comparison gives a `vi` of all ones or all zeros. This is the only file that names intrinsics. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -138,6 +139,18 @@ MRF_INLINE vi vf_round(vf v)
     return (vi)MRF_X86(cvtps_epi32)(v);
 #else
     return (vi)vcvtnq_s32_f32(v);
+#endif
+}
+
+/* Whether any lane of a comparison is true. */
+MRF_INLINE bool vi_any(vi mask)
+{
+#if MRF_LANES == 16
+    return _mm512_movepi32_mask((vraw)mask) != 0;
+#elif defined(MRF_X86)
+    return MRF_X86(movemask_ps)((vf)mask) != 0;
+#else
+    return vmaxvq_u32((uint32x4_t)mask) != 0;
 #endif
 }
 

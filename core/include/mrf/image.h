@@ -63,6 +63,9 @@ MrfImage mrf_image_planes(const MrfImage *image, int first, int count);
 void mrf_image_copy(const MrfImage *to, const MrfImage *from);
 void mrf_image_fill(const MrfImage *image, float value);
 
+/* to += amount (from - to) */
+void mrf_image_blend(const MrfImage *to, const MrfImage *from, float amount);
+
 /* To and from packed pixels of `image->planes` floats each. */
 void mrf_image_from_packed(const MrfImage *image, const float *packed);
 void mrf_image_to_packed(const MrfImage *image, float *packed);

@@ -20,6 +20,8 @@ typedef struct {
     /* The share of pixels that shot noise has replaced. Of those, the share that is black or white,
      * and the share that is another grey; the rest have any colour. */
     float shot_density, shot_extremes, shot_greys;
+    /* Whether pixels of weight 0 are holes to restore with care, and not merely to ignore. */
+    bool holes;
     /* Whether the values were cut off at 0 and 1 after the noise was added. */
     bool clipped;
 } MrfNoise;
@@ -32,6 +34,9 @@ float mrf_noise_channel_sigma(const MrfNoise *noise, int channel);
 
 /* Multiplies the deviation. */
 void mrf_noise_scale(MrfNoise *noise, float factor);
+
+/* Lifts every band to at least this deviation, and to a small share of the mean band's. */
+void mrf_noise_raise_floor(MrfNoise *noise, float sigma);
 
 /* What multiplies the deviation at a tone, the mean of a pixel's channels. */
 float mrf_noise_tone_gain(const MrfNoise *noise, float tone);

@@ -1,33 +1,26 @@
 #include "models/noise/measure.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include "models/noise/shots.h"
+#include "models/noise/spectrum.h"
 
-static int compare(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
+enum { FEWEST_BLOCKS = 8 };
 
-/* White noise, from the median of the finest diagonal Haar band. */
-bool mrf_noise_measure(const MrfSource *source, MrfRect area, G_GNUC_UNUSED bool flat,
-                       G_GNUC_UNUSED const MrfContext *context, MrfNoise *noise, GError **error)
+bool mrf_noise_measure(const MrfSource *source, MrfRect area, bool flat, const MrfContext *context,
+                       MrfNoise *noise, GError **error)
 {
-    g_auto(MrfImage) sample = {0};
-    area = mrf_rect_intersect(area, (MrfRect){area.x, area.y, 512, 512});
-    if (!mrf_image_init(&sample, area.width, area.height, mrf_source_planes(source), error) ||
-        !source->read(source->data, area, &sample, error))
+    g_auto(MrfSample) sample = {0};
+    g_auto(MrfBlocks) blocks = {0};
+    *noise = mrf_noise_white(source->colours, 0);
+    if (!mrf_sample_init(&sample, source, area, error))
         return false;
-    g_autoptr(GArray) details = g_array_new(FALSE, FALSE, sizeof(float));
-    for (int y = 0; y + 1 < area.height; y += 2)
-        for (int x = 0; x + 1 < area.width; x += 2) {
-            const float *at = mrf_image_row(&sample, 0, y) + x;
-            const float *below = at + sample.row_stride;
-            const float detail = fabsf(at[0] - at[1] - below[0] + below[1]) / 2;
-            if (isfinite(detail))
-                g_array_append_val(details, detail);
-        }
-    g_array_sort(details, compare);
-    const float median = details->len ? g_array_index(details, float, details->len / 2) : 0;
-    *noise = mrf_noise_white(source->colours, median / 0.6745f);
-    return true;
+    if (mrf_shots_measure(noise, &sample))
+        return true;
+    if (!mrf_blocks_init(&blocks, &sample, context->level, error))
+        return false;
+    if (blocks.count < FEWEST_BLOCKS) {
+        *noise = mrf_noise_white(source->colours, mrf_sample_thin_sigma(&sample));
+        return true;
+    }
+    noise->clipped = sample.darkest >= 0 && sample.brightest <= 1;
+    return mrf_spectrum_measure(noise, &blocks, flat, context->level, error);
 }

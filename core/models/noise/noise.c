@@ -41,6 +41,14 @@ void mrf_noise_scale(MrfNoise *noise, float factor)
             noise->spectrum[channel][band] *= factor * factor;
 }
 
+void mrf_noise_raise_floor(MrfNoise *noise, float sigma)
+{
+    const float least = MAX(3e-3f * mrf_noise_sigma(noise), sigma);
+    for (int channel = 0; channel < noise->colours; channel++)
+        for (int band = 0; band < MRF_NOISE_BANDS; band++)
+            noise->spectrum[channel][band] = MAX(noise->spectrum[channel][band], least * least);
+}
+
 float mrf_noise_tone_gain(const MrfNoise *noise, float tone)
 {
     const float span = MAX(noise->brightest - noise->darkest, 1e-20f);

@@ -121,14 +121,12 @@ void mrf_sfoe_network_free(MrfSfoeNetwork *network)
     g_free(network);
 }
 
-int mrf_sfoe_reach(MrfSfoeShape shape, int first)
+int mrf_sfoe_reach(MrfSfoeShape shape)
 {
     /* A pixel depends on the cliques that hold it and on their neighbours: 7 + 4 pixels. The pixels
      * of one cell share them, so a further round adds only 8 and the step between the grids, and
      * those steps average 2. */
-    const int fine = shape.rounds - MAX(first, shape.coarse);
-    const int coarse = first < shape.coarse ? 13 * MRF_SFOE_COARSE_SCALE : 0;
-    return (fine ? 10 * fine + 2 : 0) + coarse;
+    return 10 * (shape.rounds - shape.coarse) + 2 + shape.coarse * 13 * MRF_SFOE_COARSE_SCALE;
 }
 
 /* The spectrum of the means of 4x4 pixels: the lowest quarter of the bands, spread out. */

@@ -32,8 +32,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MrfSfoeNetwork, mrf_sfoe_network_free)
 /* Makes each of a round's analysis filters but the means sum to zero. */
 void mrf_sfoe_centre_filters(float *analysis);
 
-/* How many pixels away an input can change a result, counting the rounds from `first` on. */
-int mrf_sfoe_reach(MrfSfoeShape shape, int first);
+/* How many pixels away an input can change a result. */
+int mrf_sfoe_reach(MrfSfoeShape shape);
 
 /* What one round needs to know of the noise. Nothing but `precision` depends on the noise's size,
  * so a dark image is treated exactly as the same image brightened. */

@@ -129,13 +129,12 @@ static bool keep_grain(const MrfDenoiseJob *job, GError **error)
 static void mix_with_input(const Denoiser *denoiser, const MrfDenoiseJob *job)
 {
     const MrfImage input = mrf_image_crop(&job->pixels, job->wanted);
-    for (int channel = 0; channel < input.planes; channel++)
-        for (int y = 0; denoiser->mix[channel] < 1 && y < input.height; y++) {
-            const float *restrict before = mrf_image_row(&input, channel, y);
-            float *restrict after = mrf_image_row(&job->result, channel, y);
-            for (int x = 0; x < input.width; x++)
-                after[x] = before[x] + denoiser->mix[channel] * (after[x] - before[x]);
-        }
+    for (int channel = 0; channel < input.planes; channel++) {
+        const MrfImage before = mrf_image_planes(&input, channel, 1);
+        const MrfImage after = mrf_image_planes(&job->result, channel, 1);
+        if (denoiser->mix[channel] < 1)
+            mrf_image_blend(&after, &before, 1 - denoiser->mix[channel]);
+    }
 }
 
 static bool denoise_tile(void *data, const MrfTile *tile, GError **error)
@@ -189,16 +188,14 @@ static void apply_amounts(Denoiser *denoiser)
     MrfNoise *noise = &denoiser->noise;
     mrf_noise_scale(noise, (float)settings->strength);
     const float sigma = mrf_noise_sigma(noise);
-    const float least_variance = 1e-5f * sigma * sigma + least_sigma * least_sigma;
     for (int channel = 0; channel < noise->colours; channel++) {
         const float amount = (float)(channel ? settings->chroma : settings->luma);
         const float factor = MAX(amount, least_amount);
         denoiser->mix[channel] = sigma < least_sigma ? 0 : amount / factor;
-        for (int band = 0; band < MRF_NOISE_BANDS; band++) {
-            float *variance = &noise->spectrum[channel][band];
-            *variance = MAX(*variance * factor * factor, least_variance);
-        }
+        for (int band = 0; band < MRF_NOISE_BANDS; band++)
+            noise->spectrum[channel][band] *= factor * factor;
     }
+    mrf_noise_raise_floor(noise, least_sigma);
 }
 
 static bool run(const MrfSource *source, const MrfImage *weight, MrfRect region,
@@ -221,7 +218,7 @@ static bool run(const MrfSource *source, const MrfImage *weight, MrfRect region,
         .data = &denoiser,
     };
     const bool ok = mrf_tiles_run(&tiling, source, region, sink, context, error);
-    g_free(denoiser.prepared);
+    (denoiser.method->release ? denoiser.method->release : g_free)(denoiser.prepared);
     return ok;
 }
 

@@ -1,1 +1,1 @@
-core_sources += files('denoise.c', 'settings.c')
+core_sources += files('denoise.c', 'settings.c', 'switchable_foe.c')

@@ -14,7 +14,7 @@ typedef struct {
 
 /* One tile. Images are in the opponent colours of base/colour.h. */
 typedef struct {
-    MrfImage pixels; /* finite, with missing pixels filled from their neighbours; read only */
+    MrfImage pixels; /* finite, with missing pixels filled from their neighbours */
     MrfImage weight; /* each pixel's precision as a multiple of the noise's; 0 where missing */
     MrfRect area;    /* where `pixels` lies in the image */
     MrfRect wanted;  /* where `result` and `extras` lie in `pixels` */
@@ -31,8 +31,9 @@ typedef struct {
     MrfChoice choice;
     /* `noise` is NULL when only the extras or the cost are asked for. */
     MrfDenoisePlan (*plan)(const MrfDenoiseSettings *settings, int colours, const MrfNoise *noise);
-    /* Optional: what all tiles share. The driver frees it with g_free(). */
+    /* Optional: what all tiles share. The driver frees it with `release`, or else g_free(). */
     void *(*prepare)(const MrfDenoiseSettings *settings, const MrfNoise *noise, GError **error);
+    GDestroyNotify release;
     bool (*run)(const MrfDenoiseJob *job, GError **error);
 } MrfDenoiseMethod;
 

@@ -7,6 +7,7 @@
 /* "auto" means the row after it. */
 static const MrfChoice *const methods[] = {
     MRF_CHOICE("auto", N_("Automatic"), N_("The method that gives the best picture")),
+    &mrf_denoise_switchable_foe.choice,
     &mrf_denoise_switchable.choice,
     &mrf_denoise_gaussian.choice,
     &mrf_denoise_nlmeans.choice,

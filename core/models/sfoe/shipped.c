@@ -1,0 +1,27 @@
+#include "models/sfoe/shipped.h"
+
+#include <gio/gio.h>
+#include <string.h>
+
+/* Made by glib-compile-resources from weights/. */
+GResource *mrf_sfoe_get_resource(void);
+
+static GBytes *stored(MrfSfoeModel model)
+{
+    static const char *const paths[] = {"/fast.bin", "/normal.bin", "/fill.bin"};
+    return g_resource_lookup_data(mrf_sfoe_get_resource(), paths[model], 0, NULL);
+}
+
+MrfSfoeShape mrf_sfoe_shipped_shape(MrfSfoeModel model)
+{
+    g_autoptr(GBytes) bytes = stored(model);
+    MrfSfoeShape shape;
+    memcpy(&shape, g_bytes_get_data(bytes, NULL), sizeof shape);
+    return shape;
+}
+
+MrfSfoeWeights *mrf_sfoe_shipped_weights(MrfSfoeModel model)
+{
+    g_autoptr(GBytes) bytes = stored(model);
+    return mrf_sfoe_weights_load(bytes, NULL);
+}

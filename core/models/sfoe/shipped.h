@@ -1,0 +1,9 @@
+/* The weights that are compiled in. */
+#pragma once
+
+#include "models/sfoe/weights.h"
+
+typedef enum { MRF_SFOE_FAST, MRF_SFOE_NORMAL, MRF_SFOE_FILL } MrfSfoeModel;
+
+MrfSfoeShape mrf_sfoe_shipped_shape(MrfSfoeModel model);
+MrfSfoeWeights *mrf_sfoe_shipped_weights(MrfSfoeModel model);

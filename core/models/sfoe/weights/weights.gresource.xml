@@ -1,0 +1,8 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/">
+    <file>fast.bin</file>
+    <file>normal.bin</file>
+    <file>fill.bin</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,133 @@
+/* Method `switchable-foe`: a switch on every expert of every clique. */
+#include <glib/gi18n-lib.h>
+
+#include "base/missing.h"
+#include "models/noise/bands.h"
+#include "models/noise/outliers.h"
+#include "models/sfoe/forward.h"
+#include "models/sfoe/shipped.h"
+#include "tasks/denoise/method.h"
+
+/* The best quality is the mean of the model's four mirror images. */
+enum { MIRROR_IMAGES = 4 };
+
+typedef struct {
+    int count;
+    MrfSfoeNetwork *networks[MIRROR_IMAGES];
+} Ensemble;
+
+static MrfSfoeModel model_for(const MrfDenoiseSettings *settings, const MrfNoise *noise)
+{
+    if (noise && (noise->holes || noise->shot_density > 0))
+        return MRF_SFOE_FILL;
+    return settings->quality == MRF_QUALITY_FAST ? MRF_SFOE_FAST : MRF_SFOE_NORMAL;
+}
+
+static int members(const MrfDenoiseSettings *settings)
+{
+    return settings->quality == MRF_QUALITY_BEST ? MIRROR_IMAGES : 1;
+}
+
+static MrfDenoisePlan plan(const MrfDenoiseSettings *settings, int colours, const MrfNoise *noise)
+{
+    const MrfSfoeModel model = model_for(settings, noise);
+    const double cost = model == MRF_SFOE_FAST ? 0.1 : 0.35;
+    return (MrfDenoisePlan){
+        .tile_size = 464,
+        .halo = mrf_sfoe_reach(mrf_sfoe_shipped_shape(model)) +
+                (model == MRF_SFOE_FILL ? MRF_OUTLIER_REACH : 2),
+        .align = MRF_SFOE_ALIGN,
+        .cost = cost * members(settings) * (colours == 1 ? 0.7 : 1),
+    };
+}
+
+static void *prepare(const MrfDenoiseSettings *settings, const MrfNoise *noise,
+                     G_GNUC_UNUSED GError **error)
+{
+    Ensemble *ensemble = g_new(Ensemble, 1);
+    ensemble->count = members(settings);
+    for (int flips = 0; flips < ensemble->count; flips++)
+        ensemble->networks[flips] = mrf_sfoe_network_new(
+            mrf_sfoe_shipped_weights(model_for(settings, noise)), flips, true, mrf_level_best());
+    return ensemble;
+}
+
+static void release(void *prepared)
+{
+    Ensemble *ensemble = prepared;
+    for (int i = 0; i < ensemble->count; i++)
+        mrf_sfoe_network_free(ensemble->networks[i]);
+    g_free(ensemble);
+}
+
+/* What mirroring a side of `length` pixels over a whole clique does to the noise at a frequency. */
+static float mirror_gain(int length, int frequency)
+{
+    if (length >= MRF_BAND_SIDE / 2)
+        return 1;
+    float sums[MRF_BAND_SIDE] = {0}, gain = 0.01f;
+    for (int i = 0; i < MRF_BAND_SIDE; i++)
+        sums[mrf_mirror(i, length)] += mrf_band_wave(frequency, i);
+    for (int i = 0; i < length; i++)
+        gain += sums[i] * sums[i];
+    return gain;
+}
+
+static MrfNoise mirrored_noise(const MrfDenoiseJob *job)
+{
+    MrfNoise noise = *job->noise;
+    for (int channel = 0; channel < noise.colours; channel++)
+        for (int band = 0; band < MRF_NOISE_BANDS; band++)
+            noise.spectrum[channel][band] *= mirror_gain(job->area.width, band % MRF_BAND_SIDE) *
+                                             mirror_gain(job->area.height, band / MRF_BAND_SIDE);
+    return noise;
+}
+
+static bool switch_observations(const MrfDenoiseJob *job, MrfSfoeInput *input, GError **error)
+{
+    if (job->noise->holes)
+        return true;
+    if (job->noise->shot_density == 0) {
+        mrf_mend_hot_pixels(&input->pixels, &input->weight, job->noise, job->context->level);
+        return true;
+    }
+    if (!mrf_arena_image(job->scratch, &input->pixels, job->area.width, job->area.height,
+                         job->pixels.planes, error))
+        return false;
+    mrf_image_copy(&input->pixels, &job->pixels);
+    return mrf_detach_shots(&input->pixels, &input->weight, job->noise, job->context->level,
+                            job->scratch, error) &&
+           mrf_missing_fill(&input->pixels, &input->weight, job->scratch, error);
+}
+
+static bool run(const MrfDenoiseJob *job, GError **error)
+{
+    const Ensemble *ensemble = job->prepared;
+    const MrfNoise noise = mirrored_noise(job);
+    MrfSfoeInput input = {job->pixels, job->weight, &noise};
+    MrfImage other = {0};
+    if (!switch_observations(job, &input, error) ||
+        (ensemble->count > 1 && !mrf_arena_image(job->scratch, &other, job->result.width,
+                                                 job->result.height, job->result.planes, error)))
+        return false;
+    for (int i = 0; i < ensemble->count; i++) {
+        MrfSfoeNetwork network = *ensemble->networks[i];
+        network.level = job->context->level;
+        if (!mrf_context_step(job->context, (double)i / ensemble->count, error) ||
+            !mrf_sfoe_forward(&network, &input, job->wanted, i ? &other : &job->result, NULL,
+                              job->scratch, error))
+            return false;
+        if (i)
+            mrf_image_blend(&job->result, &other, 1 / (float)(i + 1));
+    }
+    return true;
+}
+
+const MrfDenoiseMethod mrf_denoise_switchable_foe = {
+    {"switchable-foe", N_("Switchable Field of Experts"),
+     N_("Learned filters, each with a switch that keeps or removes its detail")},
+    .plan = plan,
+    .prepare = prepare,
+    .release = release,
+    .run = run,
+};
