@@ -1,6 +1,7 @@
 #include "common/dialog.h"
 
 #include <glib/gi18n-lib.h>
+#include <gmodule.h>
 #include <libgimp/gimp.h>
 #include <libgimp/gimpui.h>
 #include <math.h>
@@ -77,8 +78,8 @@ static gboolean is_offered(gint32 image, G_GNUC_UNUSED gint32 item, void *data)
 
 void mrf_dialog_add_drawable(MrfDialog *dialog, const char *label, const char *none, MrfId *id)
 {
-    GtkWidget *menu =
-        (none ? gimp_drawable_combo_box_new : gimp_layer_combo_box_new)(is_offered, dialog);
+    GtkWidget *menu = none ? gimp_drawable_combo_box_new(is_offered, dialog)
+                           : gimp_layer_combo_box_new(is_offered, dialog);
     if (none)
         gimp_int_combo_box_prepend(GIMP_INT_COMBO_BOX(menu), GIMP_INT_STORE_VALUE, MRF_NONE,
                                    GIMP_INT_STORE_LABEL, none, -1);
@@ -139,6 +140,10 @@ static void add_controls(MrfDialog *dialog)
 
 static GtkWidget *new_window(const MrfProcedure *procedure)
 {
+#ifdef MRF_UI_LIBRARY
+    if (!g_module_open(MRF_UI_LIBRARY, G_MODULE_BIND_LAZY))
+        g_error("%s", g_module_error());
+#endif
     gimp_ui_init(procedure->name, FALSE);
     GtkWidget *window = gimp_dialog_new(_(procedure->title), procedure->name, NULL, 0, NULL, NULL,
                                         _("_Reset"), RESPONSE_RESET, _("_Cancel"),

@@ -4,6 +4,7 @@ common_sources = files(
   'dialog.c',
   'drawable.c',
   'format.c',
+  'heap.c',
   'host.c',
   'layers.c',
   'output.c',

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "common/call.h"
+#include "common/heap.h"
 
 /* Each plug-in's own, which the build makes from icons/TASK.svg. */
 extern const guint8 mrf_icon[];
@@ -120,6 +121,7 @@ static void run(G_GNUC_UNUSED const char *name, int count, const GimpParam *para
     static GimpParam reply[1 + MRF_MAX_PARAMETERS];
     static MrfCall call;
     static GError *error;
+    mrf_heap_prepare();
     mrf_host_init();
     call = (MrfCall){.procedure = procedure,
                      .settings = g_malloc0(procedure->settings_size),
