@@ -8,7 +8,7 @@
 /* Each plug-in's own, which the build makes from icons/TASK.svg. */
 extern const guint8 mrf_icon[];
 
-static const char menu[] = "<Image>/Filters/Markov Random Fields";
+static const char menu[] = "<Image>/Filters/Mar_kov Random Fields";
 
 /* libgimp's callbacks carry no data. */
 static const MrfProcedure *procedure;

@@ -23,6 +23,12 @@ drag() {
 
 shot() { import -window "$WINDOW" "$1"; }
 
+# preview_shows FILE: whether the preview's corner is that picture, but for rounding.
+preview_shows() {
+    import -window "$WINDOW" -crop "$(identify -format %wx%h "$1")+14+14" ppm:- |
+        compare -metric AE -fuzz 0.5% - "$1" null: 2>/dev/null
+}
+
 # eventually COMMAND...: repeats it until it succeeds, for a minute at most.
 eventually() {
     local deadline=$((SECONDS + 60))

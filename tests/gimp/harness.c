@@ -119,16 +119,28 @@ Reply call_from_menu(const char *name, GimpRunMode mode, int image, int drawable
                           drawable);
 }
 
-Reply call_with_dialog(const char *name, int image, int drawable, const char *title,
-                       const char *script)
+static GSubprocess *start_driver(const char *title, const char *script)
 {
     g_autofree char *driver =
         g_build_filename(g_getenv("MRF_SOURCE"), "tests/gimp/dialog.sh", NULL);
-    g_autoptr(GSubprocess) shell =
+    GSubprocess *shell =
         g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, "bash", driver, title, script, NULL);
     ck_assert_ptr_nonnull(shell);
+    return shell;
+}
+
+Reply call_with_dialog(const char *name, int image, int drawable, const char *title,
+                       const char *script)
+{
+    g_autoptr(GSubprocess) shell = start_driver(title, script);
     const Reply reply = call_from_menu(name, GIMP_RUN_INTERACTIVE, image, drawable);
     ck_assert_msg(g_subprocess_wait_check(shell, NULL, NULL), "The dialog's script failed. %s",
                   reply.message);
     return reply;
+}
+
+void drive_window(const char *title, const char *script)
+{
+    g_autoptr(GSubprocess) shell = start_driver(title, script);
+    ck_assert_msg(g_subprocess_wait_check(shell, NULL, NULL), "The script for %s failed.", title);
 }

@@ -51,6 +51,9 @@ Reply call_from_menu(const char *name, GimpRunMode mode, int image, int drawable
 Reply call_with_dialog(const char *name, int image, int drawable, const char *title,
                        const char *script);
 
+/* Runs such a script on a window that is, or will be, open. */
+void drive_window(const char *title, const char *script);
+
 #define assert_success(reply) \
     ck_assert_msg((reply).status == GIMP_PDB_SUCCESS, "%s", (reply).message)
 

@@ -22,11 +22,12 @@ session_start() {
     done
     ln -s "$(pkg-config --variable=gimpdatadir gimp-2.0)"/scripts/*.init "$SESSION/scripts"
     find "$build/plugins" -maxdepth 1 -type f -executable -exec ln -st "$SESSION/plug-ins" {} +
+    find "$(realpath "$(dirname "${BASH_SOURCE[0]}")/../../plugins")" -name '*.scm' \
+        -exec ln -st "$SESSION/scripts" {} +
     cat >"$SESSION/gimprc" <<EOF
-(plug-in-path "$SESSION/plug-ins")
-(script-fu-path "$SESSION/scripts")
+(plug-in-path "$SESSION/plug-ins:$SESSION/profile/plug-ins")
+(script-fu-path "$SESSION/scripts:$SESSION/profile/scripts")
 (num-processors ${SESSION_THREADS:-$(nproc)})
-(devices-share-tool no)
 (save-session-info no)
 (check-updates no)
 EOF
@@ -52,17 +53,16 @@ session_display() {
 }
 
 # session_batch SCHEME: fails unless the code runs to its end, which GIMP's own status hides.
-# Pass file names in the environment, and read them with getenv.
+# Pass file names in the environment, and read them with getenv. With $SESSION_GUI set, the whole
+# of GIMP runs it on the session's display.
 session_batch() {
     rm -f "$SESSION/done"
-    gimp-console -i -d -f -g "$SESSION/gimprc" \
+    local gimp=(gimp-console -i)
+    [[ -z ${SESSION_GUI:-} ]] || gimp=(gimp -n -s)
+    "${gimp[@]}" -d -f -g "$SESSION/gimprc" \
         -b "(begin $1
             (close-output-port (open-output-file (string-append (getenv \"SESSION\") \"/done\"))))" \
-        -b '(gimp-quit 0)' </dev/null
+        -b '(for-each gimp-image-delete (vector->list (cadr (gimp-image-list))))' \
+        -b '(gimp-quit 1)' </dev/null
     [[ -e $SESSION/done ]]
-}
-
-# session_gui SCHEME: starts the whole of GIMP on the session's display, and runs the code in it.
-session_gui() {
-    gimp -n -s -d -f -g "$SESSION/gimprc" -b "$1" </dev/null &
 }

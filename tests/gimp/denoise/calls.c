@@ -158,6 +158,26 @@ START_TEST(repeat_last_applies_the_last_settings_to_the_present_selection)
 }
 END_TEST
 
+/* GIMP's Cancel kills the plug-in, and so does this, once it has a worker for each of the three
+ * processors in GIMP's preferences. */
+START_TEST(a_cancel_in_mid_run_leaves_nothing)
+{
+    static const char script[] =
+        "for try in $(seq 3000); do pid=$(pgrep -x -P $0 mrf-denoise) && "
+        "[ $(ls /proc/$pid/task | wc -l) -ge 4 ] && exec kill -9 $pid; sleep 0.01; done; false";
+    const int layer = large_layer(8000, 6000);
+    const int image = gimp_item_get_image(layer);
+    g_autofree char *gimp = g_strdup_printf("%d", gimp_getpid());
+    g_autoptr(GSubprocess) canceller =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, "bash", "-c", script, gimp, NULL);
+    gimp_image_clean_all(image);
+    ck_assert_int_ne(call_denoise(image, layer, "", 1, "sigma=20").status, GIMP_PDB_SUCCESS);
+    ck_assert(g_subprocess_wait_check(canceller, NULL, NULL));
+    ck_assert_int_eq(layer_count(image), 1);
+    ck_assert(!gimp_image_is_dirty(image));
+}
+END_TEST
+
 void add_call_tests(TCase *tests)
 {
     tcase_add_test(tests, has_the_final_signature_and_help);
@@ -166,6 +186,7 @@ void add_call_tests(TCase *tests)
     tcase_add_test(tests, too_few_arguments_are_an_error);
     tcase_add_test(tests, unfit_drawables_are_refused_by_name);
     tcase_add_test(tests, the_noise_is_returned);
+    tcase_add_test(tests, a_cancel_in_mid_run_leaves_nothing);
     tcase_add_test(tests, a_script_neither_reads_nor_writes_remembered_settings);
     tcase_add_loop_test(tests, repeat_last_applies_the_last_settings_to_the_present_selection, 0,
                         G_N_ELEMENTS(memories));

@@ -158,11 +158,32 @@ START_TEST(a_selection_that_misses_the_layer_gives_a_copy)
 }
 END_TEST
 
+START_TEST(the_posterior_comes_as_hidden_layers_over_the_active_result)
+{
+    const int layer = noisy_layer(64, 48, 3, GIMP_PRECISION_U8_GAMMA);
+    const int image = gimp_item_get_image(layer);
+    const Reply reply = call_denoise(image, layer, "switchable", 1, "posterior=yes");
+    assert_success(reply);
+    int count = 0;
+    g_autofree int *layers = gimp_image_get_layers(image, &count);
+    ck_assert_int_gt(count, 3);
+    ck_assert_int_eq(layers[count - 2], reply.values[0].d_layer);
+    ck_assert_int_eq(gimp_image_get_active_layer(image), reply.values[0].d_layer);
+    for (int i = 0; i < count - 2; i++) {
+        g_auto(MrfImage) extra = drawable_read(layers[i]);
+        ck_assert(!gimp_item_get_visible(layers[i]));
+        ck_assert_double_gt(picture_mean(&extra, 0), 0);
+        ck_assert_double_eq(picture_mean(&extra, 0), picture_mean(&extra, 2));
+    }
+}
+END_TEST
+
 void add_layer_tests(TCase *tests)
 {
     tcase_add_test(tests, the_result_is_active_and_just_above_the_source_in_its_group);
     tcase_add_test(tests, the_source_selection_and_profile_stay);
     tcase_add_loop_test(tests, the_canvas_shows_what_a_filter_in_place_would, 0, LOOK_COUNT);
+    tcase_add_test(tests, the_posterior_comes_as_hidden_layers_over_the_active_result);
     tcase_add_test(tests, a_group_is_read_as_its_composite);
     tcase_add_loop_test(tests, the_selection_aligns_by_canvas_position, 0, 2);
     tcase_add_test(tests, a_selection_that_misses_the_layer_gives_a_copy);

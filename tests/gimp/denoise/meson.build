@@ -1,1 +1,5 @@
-gimp_suites += {'denoise': files('suite.c', 'calls.c', 'layers.c', 'pixels.c')}
+gimp_suites += {
+  'denoise': files('calls.c', 'console.c', 'dialog.c', 'formats.c', 'layers.c', 'pixels.c', 'suite.c'),
+  'menu': files('menu.c', 'suite.c'),
+}
+gimp_scripts += {'denoise-sessions': files('sessions')}

@@ -169,7 +169,7 @@ END_TEST
 
 static const int sizes[][2] = {{1, 1}, {1, 300}, {300, 1}, {2, 3}, {129, 127}, {1100, 150}};
 
-/* The plug-in has two threads, and reads in GIMP's tiles. */
+/* The plug-in has three threads, and reads in GIMP's tiles. */
 START_TEST(any_size_equals_the_core_on_one_thread)
 {
     const int layer = noisy_layer(sizes[_i][0], sizes[_i][1], 3, GIMP_PRECISION_FLOAT_GAMMA);

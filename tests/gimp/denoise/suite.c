@@ -37,9 +37,11 @@ double drawables_difference(int a, int b)
     return picture_largest_difference(&first, &second);
 }
 
-void add_tests(TCase *tests)
+int large_layer(int width, int height)
 {
-    add_call_tests(tests);
-    add_layer_tests(tests);
-    add_pixel_tests(tests);
+    const int image = image_new(width, height, 3, GIMP_PRECISION_U8_GAMMA);
+    const int layer =
+        gimp_layer_new(image, "Large", width, height, GIMP_RGB_IMAGE, 100, GIMP_LAYER_MODE_NORMAL);
+    gimp_image_insert_layer(image, layer, 0, 0);
+    return layer;
 }

@@ -20,8 +20,13 @@ int denoise(int drawable, const char *options);
 MrfImage noisy_scene(int width, int height, int planes);
 int noisy_layer(int width, int height, int planes, GimpPrecision precision);
 
+/* Blank, which costs GIMP nothing. */
+int large_layer(int width, int height);
+
 double drawables_difference(int a, int b);
 
 void add_call_tests(TCase *tests);
+void add_dialog_tests(TCase *tests);
+void add_format_tests(TCase *tests);
 void add_layer_tests(TCase *tests);
 void add_pixel_tests(TCase *tests);
