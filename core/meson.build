@@ -11,7 +11,7 @@ kernel_sources = []
 trainers = {}
 
 foreach folder : [
-  'base',
+  'base', 'base/filters',
   'inference/bp', 'inference/gaussian', 'inference/graphcut',
   'models/foe', 'models/motion', 'models/noise', 'models/patches', 'models/potentials',
   'models/sfoe', 'models/switchable',

@@ -39,6 +39,17 @@ static inline MrfRect mrf_rect_within(MrfRect rect, MrfRect frame)
 
 MrfRect mrf_rect_intersect(MrfRect a, MrfRect b);
 
+/* The box round both. An empty rectangle adds nothing to it. */
+static inline MrfRect mrf_rect_union(MrfRect a, MrfRect b)
+{
+    if (mrf_rect_is_empty(a) || mrf_rect_is_empty(b))
+        return mrf_rect_is_empty(a) ? b : a;
+    const int x = MIN(a.x, b.x);
+    const int y = MIN(a.y, b.y);
+    return (MrfRect){x, y, MAX(a.x + a.width, b.x + b.width) - x,
+                     MAX(a.y + a.height, b.y + b.height) - y};
+}
+
 static inline float *mrf_image_row(const MrfImage *image, int plane, int y)
 {
     return image->data + plane * image->plane_stride + y * image->row_stride;

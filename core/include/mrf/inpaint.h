@@ -19,7 +19,7 @@ extern const MrfSetting mrf_inpaint_settings[];
 /* The chosen method. "auto" stays itself, since it chooses for each part of the hole. */
 const MrfChoice *mrf_inpaint_method(const MrfInpaintSettings *settings);
 
-/* One plane of the picture's size, from 0 to 1, which is 0 outside `bounds`. */
+/* Pixels of the picture's size. Only those inside `bounds` are read, and the rest mark nothing. */
 typedef struct {
     MrfSource source;
     MrfRect bounds;
@@ -27,8 +27,10 @@ typedef struct {
 
 typedef struct {
     MrfSource picture;
-    MrfInpaintMask selection;      /* the hole is wherever it is above 0 */
-    const MrfInpaintMask *allowed; /* a fill is copied from where it is above 1/2; may be NULL */
+    MrfInpaintMask selection; /* one plane from 0 to 1; the hole is wherever it is above 0 */
+    /* Optional: where a fill may be copied from. That is its painted parts if it has transparent
+     * ones, and otherwise its light parts. */
+    const MrfInpaintMask *allowed;
 } MrfInpaintInput;
 
 /* The new pixels, and the strength with which each replaces the old one. */
@@ -38,6 +40,10 @@ typedef struct MrfFill MrfFill;
  * would give. Fails with MRF_ERROR_INPUT when there is no hole, or nothing to fill it from. */
 MrfFill *mrf_inpaint(const MrfInpaintInput *input, MrfRect region,
                      const MrfInpaintSettings *settings, const MrfContext *context, GError **error);
+
+/* A rough forecast for the slow methods. It is 0 for the others, and for input that is refused. */
+double mrf_inpaint_expected_seconds(const MrfInpaintInput *input,
+                                    const MrfInpaintSettings *settings, const MrfContext *context);
 
 void mrf_fill_free(MrfFill *fill);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MrfFill, mrf_fill_free)
@@ -50,6 +56,13 @@ bool mrf_fill_is_opaque(const MrfFill *fill);
 /* Gives `sink` the fill as a layer to lay over the picture: colours, then alpha times strength.
  * The rectangles that it leaves out are transparent. */
 bool mrf_fill_write(const MrfFill *fill, const MrfSink *sink, GError **error);
+
+/* Gives `sink` the repaired picture in rectangles that cover the hole inside `region`. */
+bool mrf_fill_write_repaired(const MrfFill *fill, const MrfSource *picture, MrfRect region,
+                             const MrfSink *sink, GError **error);
+
+/* One plane that is 1 where the fill changes the picture, and 0 elsewhere. */
+MrfSource mrf_fill_footprint(const MrfFill *fill);
 
 /* Repairs `pixels`, which hold `rect` of the picture. Those outside the hole stay bit for bit. */
 void mrf_fill_apply(const MrfFill *fill, MrfRect rect, const MrfImage *pixels);
