@@ -3,6 +3,7 @@ common_sources = files(
   'controls.c',
   'dialog.c',
   'drawable.c',
+  'forecast.c',
   'format.c',
   'heap.c',
   'host.c',
@@ -13,4 +14,5 @@ common_sources = files(
   'render.c',
   'tiles.c',
   'viewport.c',
+  'visible.c',
 )

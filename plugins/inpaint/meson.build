@@ -1,0 +1,1 @@
+plugin_sources += {'inpaint': files('dialog.c', 'main.c', 'scene.c')}

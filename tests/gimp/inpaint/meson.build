@@ -1,0 +1,1 @@
+gimp_suites += {'inpaint': files('suite.c')}
