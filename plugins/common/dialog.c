@@ -85,7 +85,8 @@ void mrf_dialog_add_drawable(MrfDialog *dialog, const char *label, const char *n
                                    GIMP_INT_STORE_LABEL, none, -1);
     gimp_int_combo_box_set_active(GIMP_INT_COMBO_BOX(menu), *id);
     Chooser *chooser = g_new(Chooser, 1);
-    *chooser = (Chooser){.dialog = dialog, .menu = menu, .id = id};
+    *chooser = (Chooser){.dialog = dialog, .menu = menu};
+    chooser->id = id;
     g_ptr_array_add(dialog->choosers, chooser);
     g_signal_connect_swapped(menu, "changed", G_CALLBACK(on_chosen), chooser);
     mrf_dialog_add(dialog, MRF_DIALOG_TOP, label, menu);

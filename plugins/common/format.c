@@ -78,7 +78,7 @@ static void to_perceptual(float *row, int count)
 {
     for (int i = 0; i < count; i++) {
         const float curved = 1.055f * power(limit(row[i], 1e-3f, FLT_MAX), 1 / 2.4f) - 0.055f;
-        row[i] = (row[i] > 0.0031308f) & (row[i] <= FLT_MAX) ? curved : 12.92f * row[i];
+        row[i] = ((row[i] > 0.0031308f) & (row[i] <= FLT_MAX)) ? curved : 12.92f * row[i];
     }
 }
 
@@ -185,7 +185,7 @@ void mrf_format_decode(const MrfFormat *format, const uint8_t *packed, float *co
                        int count)
 {
     const int channels = format->colours + format->has_alpha;
-    float mixed[MAX_CHANNELS * MRF_FORMAT_RUN];
+    float mixed[MAX_CHANNELS * MRF_FORMAT_RUN] = {0};
     widen(format->type, packed, channels == 1 ? planes[0] : mixed, count * channels);
     /* With a constant stride, the loops become shuffles. */
     if (channels == 2)
@@ -203,7 +203,7 @@ void mrf_format_encode(const MrfFormat *format, const float *const *planes, uint
 {
     const int channels = format->colours + format->has_alpha;
     float linear[MAX_CHANNELS][MRF_FORMAT_RUN];
-    float mixed[MAX_CHANNELS * MRF_FORMAT_RUN];
+    float mixed[MAX_CHANNELS * MRF_FORMAT_RUN] = {0};
     const float *rows[MAX_CHANNELS] = {NULL};
     for (int channel = 0; channel < channels; channel++) {
         rows[channel] = planes[channel];

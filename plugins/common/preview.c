@@ -32,7 +32,7 @@ static bool is_on(const MrfPreview *preview)
 static gboolean refresh(void *data)
 {
     MrfPreview *preview = data;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&preview->stage.lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&preview->stage.lock);
     if (preview->stage.touched)
         gtk_widget_queue_draw(preview->viewport.area);
     preview->stage.touched = false;
@@ -134,7 +134,7 @@ void mrf_preview_update(MrfPreview *preview, MrfPreviewChange change)
     preview->reload |= change == MRF_PREVIEW_RELOAD;
     if (!preview->worker && !preview->starter)
         preview->starter = g_idle_add(start_job, preview);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&preview->stage.lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&preview->stage.lock);
     preview->stage.cancelled |= change != MRF_PREVIEW_FOLLOW;
 }
 

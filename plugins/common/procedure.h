@@ -67,7 +67,7 @@ struct MrfProcedure {
     bool (*run)(MrfCall *call, GError **error);
 };
 
-int mrf_procedure_main(const MrfProcedure *procedure, int argc, char **argv);
+int mrf_procedure_main(const MrfProcedure *description, int argc, char **argv);
 
 /* The Script-Fu expression that does what `call` would. The caller frees it. */
 char *mrf_call_script(const MrfCall *call);

@@ -69,7 +69,7 @@ static void store(cairo_surface_t *surface, const MrfImage *pixels, MrfRect rect
 
 static void show(MrfStage *stage, const MrfImage *after, MrfRect rect)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stage->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stage->lock);
     store(stage->result.surface, after, rect);
     stage->touched = true;
 }
@@ -113,7 +113,7 @@ static void keep_result(const MrfPicture *last, const MrfPicture *next)
 
 static bool is_closing(MrfStage *stage)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stage->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stage->lock);
     return stage->closing;
 }
 
@@ -156,7 +156,7 @@ static bool load(const MrfRender *render, GError **error)
     }
     const MrfPicture original = picture_of(job, &stage->before);
     const MrfPicture result = picture_of(job, &stage->before);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stage->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stage->lock);
     if (!render->reload && render->rendered && stage->result.shrink <= 2 * job->shrink)
         keep_result(&stage->result, &result);
     cairo_surface_destroy(stage->original.surface);
@@ -203,7 +203,7 @@ static bool write_pixels(void *data, MrfRect given, const MrfImage *all, GError 
 static bool note_progress(void *data, double fraction)
 {
     MrfStage *stage = data;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stage->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stage->lock);
     stage->fraction = fraction;
     return !stage->cancelled;
 }
