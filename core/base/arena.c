@@ -51,7 +51,7 @@ void *mrf_arena_alloc(MrfArena *arena, size_t count, size_t size, GError **error
     Block *block = &g_array_index(arena->blocks, Block, arena->used);
     if (block->bytes < bytes) {
         g_free(block->memory);
-        block->memory = mrf_alloc(bytes, 1, error);
+        block->memory = mrf_alloc_unset(bytes, 1, error);
         block->bytes = block->memory ? bytes : 0;
         if (!block->memory)
             return NULL;

@@ -5,15 +5,24 @@
 
 G_DEFINE_QUARK(mrf_error, mrf_error)
 
-void *mrf_alloc(size_t count, size_t size, GError **error)
+static void *checked(void *memory, size_t count, size_t size, GError **error)
 {
-    void *memory = g_try_malloc0_n(MAX(count, 1), size);
     if (!memory)
         g_set_error(error, MRF_ERROR, MRF_ERROR_MEMORY,
                     _("Not enough memory for another %.0f MB. Close other programs, or work on a "
                       "smaller area."),
                     (double)count * (double)size / 1e6);
     return memory;
+}
+
+void *mrf_alloc(size_t count, size_t size, GError **error)
+{
+    return checked(g_try_malloc0_n(MAX(count, 1), size), count, size, error);
+}
+
+void *mrf_alloc_unset(size_t count, size_t size, GError **error)
+{
+    return checked(g_try_malloc_n(MAX(count, 1), size), count, size, error);
 }
 
 void *mrf_align(void *memory)

@@ -13,6 +13,9 @@ enum {
 void *mrf_alloc(size_t count, size_t size, GError **error) G_GNUC_MALLOC;
 #define mrf_new(Type, count, error) ((Type *)mrf_alloc(count, sizeof(Type), error))
 
+/* The same, with unspecified contents. */
+void *mrf_alloc_unset(size_t count, size_t size, GError **error) G_GNUC_MALLOC;
+
 /* The first aligned address at or after `memory`. */
 void *mrf_align(void *memory);
 

@@ -25,7 +25,7 @@ static void store(const MrfSetting *setting, void *values, double value)
 {
     void *field = (char *)values + setting->offset;
     if (setting->type == MRF_SETTING_REAL)
-        *(double *)field = value;
+        *(double *)field = value + 0.0; /* makes -0 plain 0 */
     else
         *(int *)field = (int)value;
 }

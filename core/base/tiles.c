@@ -1,9 +1,11 @@
 #include "base/tiles.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "base/parallel.h"
 
-enum { PROGRESS_INTERVAL = 50 * G_TIME_SPAN_MILLISECOND };
+enum { SMALL_TILE = 400, PROGRESS_INTERVAL = 50 * G_TIME_SPAN_MILLISECOND };
 
 typedef struct Run Run;
 
@@ -37,17 +39,20 @@ struct Run {
 };
 
 /* Tiles of nearly equal size keep the threads equally busy. */
-static int even_side(int length, const MrfTiling *tiling)
+static int even_side(int length, int size)
 {
-    const int count = (length + tiling->size - 1) / tiling->size;
+    const int count = (length + size - 1) / size;
     return mrf_round_up((length + count - 1) / count, MRF_MAX_LANES);
 }
 
 static void plan(Run *run)
 {
+    /* Large tiles waste less on their halos, but a small image must still make several. */
     const MrfRect region = run->region;
-    run->tile_width = even_side(run->source->width, run->tiling);
-    run->tile_height = even_side(run->source->height, run->tiling);
+    const double side = sqrt((double)run->source->width * run->source->height);
+    const int size = MIN(run->tiling->size, MAX((int)(side / 3), SMALL_TILE));
+    run->tile_width = even_side(run->source->width, size);
+    run->tile_height = even_side(run->source->height, size);
     run->first_column = region.x / run->tile_width;
     run->first_row = region.y / run->tile_height;
     run->columns = (region.x + region.width - 1) / run->tile_width - run->first_column + 1;

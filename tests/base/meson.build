@@ -1,1 +1,5 @@
-core_suites += {'tiles': files('tiles.c')}
+core_suites += {
+  'matrix': files('matrix.c'),
+  'settings': files('settings.c'),
+  'tiles': files('tiles.c'),
+}

@@ -60,6 +60,18 @@ MrfImage picture_noisy(const MrfImage *clean, float sigma, uint64_t seed)
     return noisy;
 }
 
+void picture_add_shots(const MrfImage *image, float density, bool extreme, uint64_t seed)
+{
+    MrfRandom random = mrf_random_new(seed, 2);
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++) {
+            const float grey = mrf_random_uniform(&random);
+            const MrfImage pixel = mrf_image_crop(image, (MrfRect){x, y, 1, 1});
+            if (mrf_random_chance(&random, density))
+                mrf_image_fill(&pixel, extreme ? roundf(grey) : grey);
+        }
+}
+
 typedef struct {
     double mean_square, largest;
 } Difference;

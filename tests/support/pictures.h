@@ -15,6 +15,9 @@ MrfImage picture_scene(int width, int height, int planes, uint64_t seed);
 /* A copy with Gaussian noise, not clipped. */
 MrfImage picture_noisy(const MrfImage *clean, float sigma, uint64_t seed);
 
+/* Sets this share of the pixels to black or white, or else to a random grey. */
+void picture_add_shots(const MrfImage *image, float density, bool extreme, uint64_t seed);
+
 /* Over the planes of `a`. A NaN anywhere makes the result NaN. */
 double picture_psnr(const MrfImage *a, const MrfImage *b);
 double picture_largest_difference(const MrfImage *a, const MrfImage *b);

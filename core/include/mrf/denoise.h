@@ -20,7 +20,7 @@ typedef struct {
     double sigma;
     double flat_x, flat_y;
     int flat_size;
-    int posterior;
+    int unclip, posterior;
     int inference; /* MrfInference */
     int estimate;  /* MrfEstimate */
     int iterations, quadratics, bins;

@@ -22,7 +22,7 @@ typedef struct {
     float shot_density, shot_extremes, shot_greys;
     /* Whether pixels of weight 0 are holes to restore with care, and not merely to ignore. */
     bool holes;
-    /* Whether the values were cut off at 0 and 1 after the noise was added. */
+    /* Whether this is white noise that was cut off at 0 and 1. */
     bool clipped;
 } MrfNoise;
 

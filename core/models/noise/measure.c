@@ -5,12 +5,14 @@
 
 enum { FEWEST_BLOCKS = 8 };
 
-bool mrf_noise_measure(const MrfSource *source, MrfRect area, bool flat, const MrfContext *context,
-                       MrfNoise *noise, GError **error)
+bool mrf_noise_measure_floor(const MrfSource *source, MrfRect area, bool flat,
+                             const MrfContext *context, MrfNoise *noise, MrfTextureSigns *signs,
+                             GError **error)
 {
     g_auto(MrfSample) sample = {0};
     g_auto(MrfBlocks) blocks = {0};
     *noise = mrf_noise_white(source->colours, 0);
+    signs->applies = false;
     if (!mrf_sample_init(&sample, source, area, error))
         return false;
     if (mrf_shots_measure(noise, &sample))
@@ -21,6 +23,17 @@ bool mrf_noise_measure(const MrfSource *source, MrfRect area, bool flat, const M
         *noise = mrf_noise_white(source->colours, mrf_sample_thin_sigma(&sample));
         return true;
     }
-    noise->clipped = sample.darkest >= 0 && sample.brightest <= 1;
-    return mrf_spectrum_measure(noise, &blocks, flat, context->level, error);
+    noise->clipped = sample.darkest >= 0 && sample.brightest <= 1 &&
+                     (sample.darkest == 0 || sample.brightest == 1);
+    return mrf_spectrum_measure(noise, signs, &blocks, flat, context->level, error);
+}
+
+bool mrf_noise_measure(const MrfSource *source, MrfRect area, bool flat, const MrfContext *context,
+                       MrfNoise *noise, GError **error)
+{
+    MrfTextureSigns signs;
+    if (!mrf_noise_measure_floor(source, area, flat, context, noise, &signs, error))
+        return false;
+    mrf_texture_discount(noise, &signs);
+    return true;
 }

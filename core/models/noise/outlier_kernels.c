@@ -1,8 +1,6 @@
 #include "base/vector.h"
 #include "models/noise/outliers.h"
 
-/* How much of the neighbours' variance is left once their mean predicts the pixel. */
-static const float unexplained = 0.3f;
 static const float diagonal = 0.3f;
 
 /* An attached pixel is Student-t about the mean of its attached neighbours. */
@@ -29,7 +27,7 @@ static void update_row(float *attached, const MrfShotModel *model, int y)
             }
             gap /= total;
             const vf spread = vf_max(squares / total - gap * gap - model->variance, (vf){0});
-            const vf scale = unexplained * spread * (1 + 2 / total) + model->variance;
+            const vf scale = model->unexplained * spread * (1 + 2 / total) + model->variance;
             const vf tail = 1 + gap * gap / (3 * scale);
             density *= 0.3676f * model->white / (vf_sqrt(scale) * tail * tail);
             if (plane)

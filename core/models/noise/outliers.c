@@ -38,8 +38,16 @@ bool mrf_detach_shots(const MrfImage *pixels, const MrfImage *weight, const MrfN
     model.pixels = mrf_image_crop(&colours, (MrfRect){1, 1, width, height});
     model.attached = mrf_image_crop(&switches, (MrfRect){1, 1, width, height});
     mrf_image_copy_mirrored(&colours, pixels, -1, -1);
-    mrf_image_fill(&attached, 1);
+    /* Blacks and whites start out doubted, or a few together would vouch for one another. */
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++) {
+            const float luma = mrf_image_row(pixels, 0, y)[x] / model.white;
+            const bool extreme = fabsf(fabsf(luma - 0.5f) - 0.5f) < 1e-4f;
+            mrf_image_row(&attached, 0, y)[x] = extreme ? 1 - noise->shot_extremes : 1;
+        }
     for (int round = 0; round < MRF_OUTLIER_REACH; round++) {
+        /* Strict at first, while shots still widen their neighbours' variance. */
+        model.unexplained = 0.12f * powf(0.7f, (float)MAX(MRF_OUTLIER_REACH - 2 - round, 0));
         mrf_image_copy_mirrored(&switches, &attached, -1, -1);
         for (int y = 0; y < height; y++)
             mrf_outlier_kernels(level)->update_row(mrf_image_row(&attached, 0, y), &model, y);

@@ -21,6 +21,7 @@ void mrf_mend_hot_pixels(const MrfImage *pixels, const MrfImage *weight, const M
 typedef struct {
     MrfImage pixels, attached; /* with a border of one pixel around them */
     float variance;            /* of the noise in an attached pixel */
+    float unexplained;         /* the share of the neighbours' variance that their mean leaves */
     float white;               /* in luma */
     /* A shot's probability density, over an attached pixel's prior probability. */
     float if_extreme, if_grey, if_any;

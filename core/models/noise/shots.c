@@ -11,11 +11,11 @@ enum { MOST_PROBES = 6000, FEWEST_PROBES = 60 };
 static const float least_density = 0.004f;
 
 typedef struct {
-    float spread;       /* of the neighbours' middle values */
-    float outer_spread; /* of all but the two most extreme */
-    float median;       /* the neighbours' tone */
-    float gap;          /* of the pixel from their medians, in its furthest channel */
-    float first_gap;    /* in the first channel */
+    float spread;    /* of the neighbours' middle values */
+    float roughness; /* that, and a little of the spread of all of them */
+    float median;    /* the neighbours' tone */
+    float gap;       /* of the pixel from their medians, in its furthest channel */
+    float first_gap; /* in the first channel */
     bool grey, extreme;
     bool clipped; /* many of the neighbours are */
 } Probe;
@@ -51,7 +51,8 @@ static bool probe_at(Probe *probe, const MrfImage *window, int x, int y)
         const float median = (near[3] + near[4]) / 2;
         const float gap = fabsf(*at - median);
         probe->spread += near[5] - near[2];
-        probe->outer_spread += near[6] - near[1];
+        probe->roughness +=
+            near[5] - near[2] + 0.25f * (near[6] - near[1]) + 0.1f * (near[7] - near[0]);
         probe->median += median / (float)window->planes;
         probe->gap = MAX(probe->gap, gap);
         probe->first_gap = plane ? probe->first_gap : gap;
@@ -96,11 +97,11 @@ static void keep_flat(GArray *probes, float *scratch, double share)
 {
     Probe *all = (Probe *)probes->data;
     for (unsigned i = 0; i < probes->len; i++)
-        scratch[i] = all[i].spread + 0.25f * all[i].outer_spread;
+        scratch[i] = all[i].roughness;
     const float limit = mrf_quantile(scratch, probes->len, share);
     unsigned kept = 0;
     for (unsigned i = 0; i < probes->len; i++)
-        if (all[i].spread + 0.25f * all[i].outer_spread <= limit)
+        if (all[i].roughness <= limit)
             all[kept++] = all[i];
     g_array_set_size(probes, kept);
 }
@@ -142,7 +143,7 @@ bool mrf_shots_measure(MrfNoise *noise, const MrfSample *sample)
     if (probes->len < FEWEST_PROBES)
         return false;
     g_autofree float *scratch = g_new(float, probes->len);
-    keep_flat(probes, scratch, 0.35);
+    keep_flat(probes, scratch, 0.25);
     const float white = sample->brightest;
     MrfNoise found = *noise;
     float sigma = 0;

@@ -11,18 +11,16 @@
 
 enum { BANDS = MRF_NOISE_BANDS, ALL = 3 * BANDS, ROUNDS = 4 };
 
-static const float loosest_pile = 6;
-
 typedef struct {
     const MrfBlocks *blocks;
     const MrfBlockKernels *kernels;
     MrfNoise *noise;
     bool flat;
+    MrfTextureSigns *signs;
     float power[ALL];                  /* of the noise, as far as known */
     float overall[ALL];                /* of all blocks, texture included */
     float *precision, *sums, *scratch; /* one, two and one a block */
     int chosen;                        /* blocks, in the last measurement */
-    float pile;                        /* how tightly the flattest blocks agree: about 1 in noise */
 } Estimate;
 
 static int half_of(int band)
@@ -79,12 +77,10 @@ static void measure_half(Estimate *e, int half, float spread, bool first, float 
     int expected = 0;
     for (int i = 0; i < blocks->count; i++) {
         e->scratch[i] = texture[2 * i] * e->precision[i];
-        expected += e->scratch[i] < 1 - 0.4f * spread;
+        expected += e->scratch[i] < 1 + 0.5f * spread;
     }
-    const double fewest = fmax(0.02, 16.0 * blocks->overlap / blocks->count);
-    const double share = e->flat ? 0.9
-                         : first ? 0.06
-                                 : fmin((double)expected / blocks->count, 0.35);
+    const double fewest = fmax(0.03, 16.0 * blocks->overlap / blocks->count);
+    const double share = e->flat ? 0.9 : first ? 0.15 : fmin((double)expected / blocks->count, 0.6);
     const float limit = mrf_quantile(e->scratch, blocks->count, fmin(fmax(share, fewest), 0.9));
 
     float sums[ALL] = {0};
@@ -93,7 +89,7 @@ static void measure_half(Estimate *e, int half, float spread, bool first, float 
         if (texture[2 * i] * e->precision[i] <= limit) {
             /* An edge that the other half does not see must not swamp the mean. */
             const float own = e->sums[2 * i + half] * e->precision[i];
-            const float most = first ? INFINITY : 1.2f + 4 * spread;
+            const float most = first ? INFINITY : 1.5f + 4 * spread;
             e->kernels->accumulate(sums, blocks->power + (size_t)i * blocks->bands,
                                    e->precision[i] * (own > most ? most / own : 1), blocks->bands);
             e->chosen++;
@@ -130,11 +126,7 @@ static void measure_tones(Estimate *e)
     for (int i = 0; i < blocks->count; i++) {
         const float gain = mrf_noise_tone_gain(e->noise, blocks->tone[i]);
         e->precision[i] = 1 / (gain * gain);
-        e->scratch[i] = e->sums[i] * e->precision[i];
     }
-    const float low = mrf_quantile(e->scratch, blocks->count, 0.03);
-    const float high = mrf_quantile(e->scratch, blocks->count, 0.3);
-    e->pile = low > 0 ? logf(high / low) / (1.36f * spread) : INFINITY;
 }
 
 /* The mean power of one channel's bands between two distances from the mean's band. */
@@ -207,10 +199,49 @@ static void level_off(float *luma)
     }
 }
 
+static float log_ratio(float a, float b)
+{
+    return 0.5f * logf(CLAMP((a + 1e-30f) / (b + 1e-30f), 1e-4f, 1e4f));
+}
+
+/* The floor's size, shape and colour, and how far below it the very flattest blocks lie. */
+static void read_signs(const Estimate *e)
+{
+    const MrfBlocks *blocks = e->blocks;
+    const MrfNoise *noise = e->noise;
+    const float *chroma = e->power + (noise->colours > 1 ? BANDS : 0);
+    const float middle = ring_power(e->power, 2.5f, 5);
+    float *sign = e->signs->values;
+    *sign++ = 1;
+    *sign++ = noise->colours == 1;
+    *sign++ = log_ratio(middle / (float)noise->colours, powf(0.03f * noise->brightest, 2));
+    *sign++ = log_ratio(middle, ring_power(e->overall, 2.5f, 5));
+    *sign++ = log_ratio(ring_power(e->power, 1, 2.5f), middle);
+    *sign++ = log_ratio(middle, ring_power(e->power, 6, 10));
+    *sign++ = log_ratio(middle, ring_power(chroma, 2.5f, 5));
+    *sign++ = log_ratio(ring_power(e->power, 1, 2.5f), ring_power(chroma, 1, 2.5f));
+
+    float weights[ALL] = {0};
+    for (int band = 1; band < BANDS; band++)
+        weights[band] = 1;
+    *sign++ = normalise(e, weights);
+    e->kernels->weigh(e->sums, blocks, weights, weights);
+    for (int i = 0; i < blocks->count; i++)
+        e->scratch[i] = e->sums[2 * i];
+    *sign++ = log_ratio(mrf_quantile(e->scratch, blocks->count, 0.003), 1);
+    *sign++ = log_ratio(mrf_quantile(e->scratch, blocks->count, 0.03), 1);
+    for (int i = 0; i < blocks->count; i++)
+        e->scratch[i] = e->sums[2 * i] * e->precision[i];
+    *sign++ = log_ratio(mrf_quantile(e->scratch, blocks->count, 0.02), 1);
+    *sign++ = log_ratio(mrf_quantile(e->scratch, blocks->count, 0.3), 1);
+    *sign++ = (float)blocks->constant / (float)(blocks->constant + blocks->count);
+}
+
 static void finish(const Estimate *e)
 {
     MrfNoise *noise = e->noise;
     const float white = white_variance(e);
+    noise->clipped &= white > 0;
     for (int channel = 0; channel < noise->colours; channel++) {
         if (white > 0)
             for (int band = 0; band < BANDS; band++)
@@ -221,14 +252,13 @@ static void finish(const Estimate *e)
     }
     if (white == 0 && !e->flat)
         level_off(noise->spectrum[0]);
-    /* Where not even the flattest blocks agree, they are detail, as in a drawing or a clean lawn.
-     */
-    if (white == 0 && e->pile > loosest_pile)
-        mrf_noise_scale(noise, powf(loosest_pile / e->pile, 2));
+    *e->signs = (MrfTextureSigns){.applies = white == 0 && !e->flat};
+    if (e->signs->applies)
+        read_signs(e);
 }
 
-bool mrf_spectrum_measure(MrfNoise *noise, const MrfBlocks *blocks, bool flat, MrfLevel level,
-                          GError **error)
+bool mrf_spectrum_measure(MrfNoise *noise, MrfTextureSigns *signs, const MrfBlocks *blocks,
+                          bool flat, MrfLevel level, GError **error)
 {
     const size_t count = blocks->count;
     g_autofree float *memory = mrf_new(float, 4 * count, error);
@@ -238,6 +268,7 @@ bool mrf_spectrum_measure(MrfNoise *noise, const MrfBlocks *blocks, bool flat, M
                   mrf_block_kernels(level),
                   noise,
                   flat,
+                  signs,
                   .precision = memory,
                   .sums = memory + count,
                   .scratch = memory + 3 * count};

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "models/noise/blocks.h"
+#include "models/noise/texture.h"
 
 /* Sets the spectrum and the tone gains. `flat` promises that nearly all blocks are flat. */
-bool mrf_spectrum_measure(MrfNoise *noise, const MrfBlocks *blocks, bool flat, MrfLevel level,
-                          GError **error);
+bool mrf_spectrum_measure(MrfNoise *noise, MrfTextureSigns *signs, const MrfBlocks *blocks,
+                          bool flat, MrfLevel level, GError **error);

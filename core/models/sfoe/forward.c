@@ -89,7 +89,7 @@ static bool measure_cells(Forward *f, GError **error)
             variance[i] = count > 0 ? count / sum : 1;
         }
     }
-    mrf_planes_mirror(&f->variance);
+    mrf_planes_mirror(&f->variance, mrf_image_bounds(&f->variance));
     return true;
 }
 
@@ -129,7 +129,7 @@ static bool shrink(const Forward *f, MrfImage *coarse, const MrfImage *fine, GEr
                         fine->planes, error))
         return false;
     mrf_planes_shrink(coarse, fine);
-    mrf_planes_mirror(coarse);
+    mrf_planes_mirror(coarse, mrf_image_bounds(coarse));
     return true;
 }
 
@@ -160,9 +160,9 @@ static bool run_coarse_round(const Forward *f, MrfImage *estimate, GError **erro
             for (int x = needed.x; x < needed.x + needed.width; x++)
                 change[x] -= before[x];
         }
-    mrf_planes_mirror(&pass->result);
+    mrf_planes_mirror(&pass->result, needed);
     mrf_planes_add_enlarged(estimate, observed, &pass->result, fine);
-    mrf_planes_mirror(estimate);
+    mrf_planes_mirror(estimate, fine);
     return true;
 }
 
@@ -186,7 +186,7 @@ static bool observe_estimate(const Forward *f, MrfSfoePass *pass, const MrfImage
                 observed[x] = missing[x] > 0 ? guess : value;
             }
         }
-    mrf_planes_mirror(&pass->observed);
+    mrf_planes_mirror(&pass->observed, rect);
     return true;
 }
 
@@ -203,7 +203,7 @@ static bool run_fine_rounds(const Forward *f, const MrfImage *start, GError **er
         pass->missing = tape->missing;
         pass->estimate = *start;
         if (pass > first) {
-            mrf_planes_mirror(&pass[-1].result);
+            mrf_planes_mirror(&pass[-1].result, f->needed[pass->index - 1]);
             pass->estimate = pass[-1].result;
             pass->observed = tape->observed;
             pass->inherited = pass->context = pass[-1].context;
@@ -278,7 +278,7 @@ static bool take_input(const Forward *f, GError **error)
     if (!new_like(f, &tape->observed, &f->input->pixels, error))
         return false;
     mrf_image_copy(&tape->observed, &f->input->pixels);
-    mrf_planes_mirror(&tape->observed);
+    mrf_planes_mirror(&tape->observed, mrf_image_bounds(weight));
     if (!f->shape.fills)
         return true;
     if (!new_like(f, &tape->missing, weight, error))
@@ -286,7 +286,7 @@ static bool take_input(const Forward *f, GError **error)
     for (int y = 0; y < weight->height; y++)
         for (int x = 0; x < weight->width; x++)
             mrf_image_row(&tape->missing, 0, y)[x] = mrf_image_row(weight, 0, y)[x] > 0 ? 0 : 1;
-    mrf_planes_mirror(&tape->missing);
+    mrf_planes_mirror(&tape->missing, mrf_image_bounds(weight));
     return true;
 }
 

@@ -2,7 +2,7 @@ core_sources += files(
   'forward.c', 'network.c', 'planes.c', 'round.c', 'shipped.c', 'weights.c',
   'train/backward.c', 'train/batch.c', 'train/optimiser.c')
 kernel_sources += files('cliques.c', 'train/adjoints.c')
-trainers += {'mrf-train-sfoe': files('train/camera.c', 'train/main.c', 'train/samples.c')}
+trainers += {'mrf-train-sfoe': files('train/main.c', 'train/samples.c')}
 
 # Generated C, which is not held to the project's warnings.
 sfoe_weights = static_library('sfoe-weights',

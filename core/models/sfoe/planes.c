@@ -26,18 +26,21 @@ static int outside(int i, int length)
     return i < MARGIN ? i - MARGIN : length + i - MARGIN;
 }
 
-void mrf_planes_mirror(const MrfImage *planes)
+void mrf_planes_mirror(const MrfImage *planes, MrfRect rect)
 {
+    const int first = rect.x == 0 ? 0 : MARGIN;
+    const int end = rect.x + rect.width == planes->width ? 2 * MARGIN : MARGIN;
     int columns[2 * MARGIN];
     for (int i = 0; i < 2 * MARGIN; i++)
         columns[i] = mrf_mirror(outside(i, planes->width), planes->width);
     for (int plane = 0; plane < planes->planes; plane++) {
-        for (int y = 0; y < planes->height; y++) {
+        for (int y = rect.y; y < rect.y + rect.height; y++) {
             float *row = mrf_image_row(planes, plane, y);
-            for (int i = 0; i < 2 * MARGIN; i++)
+            for (int i = first; i < end; i++)
                 row[outside(i, planes->width)] = row[columns[i]];
         }
-        for (int i = 0; i < 2 * MARGIN; i++) {
+        for (int i = rect.y == 0 ? 0 : MARGIN;
+             i < (rect.y + rect.height == planes->height ? 2 * MARGIN : MARGIN); i++) {
             const int y = outside(i, planes->height);
             memcpy(mrf_image_row(planes, plane, y) - MARGIN,
                    mrf_image_row(planes, plane, mrf_mirror(y, planes->height)) - MARGIN,

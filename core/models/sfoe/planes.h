@@ -9,8 +9,9 @@ bool mrf_planes_new(MrfArena *arena, MrfImage *planes, int width, int height, in
                     GError **error);
 MrfImage mrf_planes_with_margin(const MrfImage *planes);
 
-/* Fills the margin with the image's mirror image. The adjoint leaves the margin zero. */
-void mrf_planes_mirror(const MrfImage *planes);
+/* Fills the margin with the image's mirror image, where `rect` borders on it. The adjoint takes
+ * the whole margin, and leaves it zero. */
+void mrf_planes_mirror(const MrfImage *planes, MrfRect rect);
 void mrf_planes_mirror_adjoint(const MrfImage *planes);
 
 /* The means of 4x4 pixels. `fine` has a mirrored margin. */

@@ -7,6 +7,7 @@
 #include "base/colour.h"
 #include "base/missing.h"
 #include "base/tiles.h"
+#include "models/noise/clipping.h"
 #include "models/noise/measure.h"
 #include "tasks/denoise/method.h"
 
@@ -24,7 +25,8 @@ typedef struct {
     const MrfDenoiseSettings *settings;
     const MrfImage *weight;
     MrfNoise noise;
-    float mix[3]; /* the share of the method's result in each channel */
+    float mix[3];           /* the share of the method's result in each channel */
+    float clipped_sigma[2]; /* near black and near white; 0 to leave the clipping alone */
     void *prepared;
 } Denoiser;
 
@@ -66,14 +68,20 @@ static bool flat_area(const MrfSource *source, const MrfDenoiseSettings *setting
 bool mrf_denoise_measure(const MrfSource *source, const MrfDenoiseSettings *settings,
                          const MrfContext *context, MrfNoise *noise, GError **error)
 {
-    if (!isnan(settings->sigma)) {
-        *noise = mrf_noise_white(source->colours, (float)settings->sigma / 255);
-        return true;
-    }
     MrfRect area = mrf_source_bounds(source);
     const bool flat = !isnan(settings->flat_x) || !isnan(settings->flat_y);
-    return (!flat || flat_area(source, settings, &area, error)) &&
-           mrf_noise_measure(source, area, flat, context, noise, error);
+    if ((flat && !flat_area(source, settings, &area, error)) ||
+        !mrf_noise_measure(source, area, flat, context, noise, error))
+        return false;
+    if (!isnan(settings->sigma)) {
+        const MrfNoise measured = *noise;
+        const float sigma = (float)settings->sigma / 255;
+        *noise = mrf_noise_white(source->colours, sigma);
+        noise->clipped = measured.clipped && mrf_noise_sigma(&measured) > 0.7f * sigma;
+        noise->darkest = measured.darkest;
+        noise->brightest = measured.brightest;
+    }
+    return true;
 }
 
 static bool observe(const Denoiser *denoiser, const MrfTile *tile, MrfDenoiseJob *job,
@@ -174,11 +182,30 @@ static bool denoise_tile(void *data, const MrfTile *tile, GError **error)
         return false;
     mix_with_input(denoiser, &job);
     mrf_colour_from_opponent(&job.result, &job.result);
+    if (denoiser->clipped_sigma[0] > 0)
+        mrf_clipping_kernels(tile->context->level)
+            ->undo(&job.result, denoiser->clipped_sigma[0], denoiser->clipped_sigma[1]);
     if (grainy) {
         const MrfImage inner = mrf_image_crop(&output, mrf_rect_within(tile->wanted, job.wanted));
         mrf_image_copy(&tile->output, &inner);
     }
     return true;
+}
+
+/* The bias goes only as far as the noise does. Three deviations from the ends, the measured noise
+ * is nearly what it was before the clipping. */
+static void find_clipping(Denoiser *denoiser)
+{
+    const MrfDenoiseSettings *settings = denoiser->settings;
+    const MrfNoise *noise = &denoiser->noise;
+    const float sigma = mrf_noise_sigma(noise);
+    const float removed =
+        (float)fmin(settings->strength * fmin(settings->luma, settings->chroma), 1);
+    if (!noise->clipped || !settings->unclip || sigma * removed < least_sigma)
+        return;
+    const float inside = fminf(3 * sigma, 0.5f);
+    denoiser->clipped_sigma[0] = removed * sigma * mrf_noise_tone_gain(noise, inside);
+    denoiser->clipped_sigma[1] = removed * sigma * mrf_noise_tone_gain(noise, 1 - inside);
 }
 
 /* Turns the measured noise into the noise to remove. */
@@ -204,6 +231,7 @@ static bool run(const MrfSource *source, const MrfImage *weight, MrfRect region,
 {
     g_return_val_if_fail(noise->colours == source->colours, false);
     Denoiser denoiser = {method_of(settings), settings, weight, .noise = *noise};
+    find_clipping(&denoiser);
     apply_amounts(&denoiser);
     if (denoiser.method->prepare &&
         !(denoiser.prepared = denoiser.method->prepare(settings, &denoiser.noise, error)))

@@ -53,6 +53,10 @@ const MrfSetting mrf_denoise_settings[] = {
      NAN, .label = N_("Flat area _Y"), .help = N_("The same centre, from the layer's top")},
     {"flat-size", MRF_SETTING_INTEGER, MRF_SETTING_ADVANCED, FIELD(flat_size), 16, 1024, 64,
      .label = N_("Flat area si_ze"), .help = N_("The side of that square area, in pixels")},
+    {"unclip", MRF_SETTING_BOOLEAN, MRF_SETTING_ADVANCED, FIELD(unclip), .initial = true,
+     .label = N_("_Deepen clipped blacks and whites"),
+     .help =
+         N_("Takes out the grey that white noise leaves where it was cut off at black or white")},
     {"posterior", MRF_SETTING_BOOLEAN, MRF_SETTING_ADVANCED, FIELD(posterior),
      .methods = "switchable gaussian bp-truncated bp-student bp-student-exact bp-foe",
      .label = N_("Add layers of the _posterior"),

@@ -2,7 +2,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/missing.h"
-#include "models/noise/bands.h"
 #include "models/noise/outliers.h"
 #include "models/sfoe/forward.h"
 #include "models/sfoe/shipped.h"
@@ -33,7 +32,7 @@ static MrfDenoisePlan plan(const MrfDenoiseSettings *settings, int colours, cons
     const MrfSfoeModel model = model_for(settings, noise);
     const double cost = model == MRF_SFOE_FAST ? 0.1 : 0.35;
     return (MrfDenoisePlan){
-        .tile_size = 464,
+        .tile_size = 704,
         .halo = mrf_sfoe_reach(mrf_sfoe_shipped_shape(model)) +
                 (model == MRF_SFOE_FILL ? MRF_OUTLIER_REACH : 2),
         .align = MRF_SFOE_ALIGN,
@@ -60,29 +59,6 @@ static void release(void *prepared)
     g_free(ensemble);
 }
 
-/* What mirroring a side of `length` pixels over a whole clique does to the noise at a frequency. */
-static float mirror_gain(int length, int frequency)
-{
-    if (length >= MRF_BAND_SIDE / 2)
-        return 1;
-    float sums[MRF_BAND_SIDE] = {0}, gain = 0.01f;
-    for (int i = 0; i < MRF_BAND_SIDE; i++)
-        sums[mrf_mirror(i, length)] += mrf_band_wave(frequency, i);
-    for (int i = 0; i < length; i++)
-        gain += sums[i] * sums[i];
-    return gain;
-}
-
-static MrfNoise mirrored_noise(const MrfDenoiseJob *job)
-{
-    MrfNoise noise = *job->noise;
-    for (int channel = 0; channel < noise.colours; channel++)
-        for (int band = 0; band < MRF_NOISE_BANDS; band++)
-            noise.spectrum[channel][band] *= mirror_gain(job->area.width, band % MRF_BAND_SIDE) *
-                                             mirror_gain(job->area.height, band / MRF_BAND_SIDE);
-    return noise;
-}
-
 static bool switch_observations(const MrfDenoiseJob *job, MrfSfoeInput *input, GError **error)
 {
     if (job->noise->holes)
@@ -102,9 +78,11 @@ static bool switch_observations(const MrfDenoiseJob *job, MrfSfoeInput *input, G
 
 static bool run(const MrfDenoiseJob *job, GError **error)
 {
+    /* Mirrored over a whole clique, a sliver's noise would look like stripes. */
+    if (MIN(job->area.width, job->area.height) < MRF_SFOE_STRIDE)
+        return mrf_denoise_switchable.run(job, error);
     const Ensemble *ensemble = job->prepared;
-    const MrfNoise noise = mirrored_noise(job);
-    MrfSfoeInput input = {job->pixels, job->weight, &noise};
+    MrfSfoeInput input = {job->pixels, job->weight, job->noise};
     MrfImage other = {0};
     if (!switch_observations(job, &input, error) ||
         (ensemble->count > 1 && !mrf_arena_image(job->scratch, &other, job->result.width,

@@ -5,7 +5,7 @@
 #include "base/colour.h"
 #include "base/missing.h"
 #include "base/parallel.h"
-#include "models/sfoe/train/camera.h"
+#include "models/training/camera.h"
 
 enum { SIDE = 88 }; /* 24 cliques, which the products take 6 at a time */
 

@@ -1,6 +1,6 @@
 /* Only the noise goes through the demosaicing and the filters, which are linear, so the clean
  * picture stays the truth. */
-#include "models/sfoe/train/camera.h"
+#include "models/training/camera.h"
 
 #include <math.h>
 
@@ -38,6 +38,7 @@ static void blur(const MrfImage *image, float sigma, const MrfImage *scratch)
 typedef struct {
     MrfRandom *random;
     MrfImage clean, noise, spare, scratch;
+    float sigma;
 } Studio;
 
 /* Moves some planes of the noise towards their blur, or with a negative amount sharpens them. */
@@ -142,6 +143,23 @@ static void make_plain_noise(const Studio *studio)
                     mrf_random_normal(studio->random) * (plane ? chroma : 1);
 }
 
+/* Noise reduction that adapts to the picture leaves more noise in some places than in others. */
+static void make_uneven(const Studio *studio, float scale, float depth)
+{
+    const MrfImage field = mrf_image_planes(&studio->spare, 0, 1);
+    for (int y = 0; y < field.height; y++)
+        for (int x = 0; x < field.width; x++)
+            mrf_image_row(&field, 0, y)[x] = mrf_random_between(studio->random, -1.73f, 1.73f);
+    blur(&field, scale, &studio->scratch);
+    for (int y = 0; y < field.height; y++)
+        for (int x = 0; x < field.width; x++) {
+            /* The blur left a deviation of 1 / (2 sqrt(pi) scale). */
+            const float gain = expf(depth * 3.545f * scale * mrf_image_row(&field, 0, y)[x]);
+            for (int plane = 0; plane < 3; plane++)
+                mrf_image_row(&studio->noise, plane, y)[x] *= gain;
+        }
+}
+
 /* A camera's own noise reduction, which leaves blotches of colour, and its sharpening. */
 static void process(const Studio *studio)
 {
@@ -162,6 +180,10 @@ static void process(const Studio *studio)
     if (mrf_random_chance(random, 0.5f)) {
         const float sigma = mrf_random_between(random, 0.7f, 2);
         soften(studio, 0, 1, sigma, -mrf_random_between(random, 0.3f, 1.5f));
+    }
+    if (mrf_random_chance(random, 0.75f)) {
+        const float scale = mrf_random_scale(random, 1.5f, 9);
+        make_uneven(studio, scale, mrf_random_between(random, 0.1f, 0.4f));
     }
     mrf_colour_from_opponent(&studio->noise, &studio->noise);
 }
@@ -206,11 +228,11 @@ static GdkPixbuf *through_jpeg(GdkPixbuf *pixbuf, int quality, GError **error)
 }
 
 /* At full size a camera's picture is softer than a photograph that was scaled down for the web. */
-static GdkPixbuf *frame(const GdkPixbuf *photo, float zoom, MrfRandom *random)
+static GdkPixbuf *frame(const GdkPixbuf *photo, float zoom, int side, MrfRandom *random)
 {
     const int width = (int)((float)gdk_pixbuf_get_width(photo) * zoom);
     const int height = (int)((float)gdk_pixbuf_get_height(photo) * zoom);
-    const int side = MIN(SIDE, MIN(width, height));
+    side = MIN(side, MIN(width, height));
     const int x = mrf_random_below(random, width - side + 1);
     const int y = mrf_random_below(random, height - side + 1);
     GdkPixbuf *framed = gdk_pixbuf_new(GDK_COLORSPACE_RGB, FALSE, 8, side, side);
@@ -221,8 +243,9 @@ static GdkPixbuf *frame(const GdkPixbuf *photo, float zoom, MrfRandom *random)
 static bool take_picture(Studio *studio, const GdkPixbuf *photo, GError **error)
 {
     MrfRandom *random = studio->random;
-    const float zoom = mrf_random_chance(random, 0.6f) ? mrf_random_between(random, 1.2f, 2.5f) : 1;
-    g_autoptr(GdkPixbuf) framed = frame(photo, zoom, random);
+    const float zoom =
+        mrf_random_chance(random, 0.75f) ? mrf_random_between(random, 1.3f, 3.5f) : 1;
+    g_autoptr(GdkPixbuf) framed = frame(photo, zoom, SIDE, random);
     const int side = gdk_pixbuf_get_width(framed);
     if (!mrf_photo_from_pixbuf(&studio->clean, framed, 3, error) ||
         !mrf_image_init(&studio->noise, side, side, 3, error) ||
@@ -237,20 +260,20 @@ static bool take_picture(Studio *studio, const GdkPixbuf *photo, GError **error)
         make_plain_noise(studio);
     process(studio);
     /* Some shots are clean, so that a model learns to leave texture that looks like noise. */
-    const bool clean = zoom == 1 && mrf_random_chance(random, 0.15f);
-    const float sigma = clean ? 0 : mrf_random_scale(random, 2.5f, 22) / 255;
-    add_noise(studio, sigma, mrf_random_chance(random, 0.4f) ? mrf_random_uniform(random) : 0);
+    const bool clean = zoom == 1 && mrf_random_chance(random, 0.2f);
+    studio->sigma = clean ? 0 : mrf_random_scale(random, 2.5f, 18) / 255;
+    add_noise(studio, studio->sigma,
+              mrf_random_chance(random, 0.6f) ? mrf_random_uniform(random) : 0);
     return true;
 }
 
-static bool finish_shot(MrfShot *shot, const Studio *studio, GError **error)
+/* Perhaps saves the noisy picture as a JPEG, and measures it. */
+static bool finish_shot(MrfShot *shot, float most_loss, MrfRandom *random, GError **error)
 {
-    MrfRandom *random = studio->random;
-    shot->clean = mrf_photo_to_pixbuf(&studio->clean);
-    shot->noisy = mrf_photo_to_pixbuf(&studio->noise);
-    if (mrf_random_chance(random, 0.45f)) {
+    if (mrf_random_chance(random, 0.5f)) {
         g_autoptr(GdkPixbuf) raw = shot->noisy;
-        if (!(shot->noisy = through_jpeg(raw, 99 - (int)mrf_random_scale(random, 1, 25), error)))
+        const int quality = 99 - (int)mrf_random_scale(random, 1, most_loss);
+        if (!(shot->noisy = through_jpeg(raw, quality, error)))
             return false;
     }
     g_auto(MrfImage) seen = {0};
@@ -258,21 +281,38 @@ static bool finish_shot(MrfShot *shot, const Studio *studio, GError **error)
         return false;
     const MrfSource source = mrf_source_from_image(&seen);
     const MrfContext context = mrf_context_new(1);
-    if (!mrf_noise_measure(&source, mrf_image_bounds(&seen), false, &context, &shot->noise, error))
+    if (!mrf_noise_measure_floor(&source, mrf_image_bounds(&seen), false, &context, &shot->noise,
+                                 &shot->signs, error))
         return false;
+    shot->floor = mrf_noise_sigma(&shot->noise);
+    mrf_texture_discount(&shot->noise, &shot->signs);
     mrf_noise_raise_floor(&shot->noise, 1e-4f);
     return true;
+}
+
+bool mrf_shot_init_clean(MrfShot *shot, const GdkPixbuf *photo, MrfRandom *random, GError **error)
+{
+    const float zoom = fminf(mrf_random_between(random, 0.5f, 1.4f), 1);
+    shot->clean = frame(photo, zoom, 160 + mrf_random_below(random, 200), random);
+    shot->noisy = g_object_ref(shot->clean);
+    shot->sigma = 0;
+    return finish_shot(shot, 15, random, error);
 }
 
 bool mrf_shot_init(MrfShot *shot, const GdkPixbuf *photo, MrfRandom *random, GError **error)
 {
     Studio studio = {.random = random};
-    const bool ok = take_picture(&studio, photo, error) && finish_shot(shot, &studio, error);
+    const bool ok = take_picture(&studio, photo, error);
+    if (ok) {
+        shot->clean = mrf_photo_to_pixbuf(&studio.clean);
+        shot->noisy = mrf_photo_to_pixbuf(&studio.noise);
+        shot->sigma = studio.sigma;
+    }
     mrf_image_clear(&studio.clean);
     mrf_image_clear(&studio.noise);
     mrf_image_clear(&studio.spare);
     mrf_image_clear(&studio.scratch);
-    return ok;
+    return ok && finish_shot(shot, 35, random, error);
 }
 
 void mrf_shot_clear(MrfShot *shot)
