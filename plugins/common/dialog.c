@@ -208,8 +208,7 @@ MrfDialog *mrf_dialog_new(MrfCall *call, const MrfPreviewClient *preview,
     for (int place = 0; place < PLACES; place++)
         dialog->places[place] = gtk_vbox_new(FALSE, GAP);
     if (preview)
-        dialog->preview = mrf_preview_new(preview, call->settings, call->procedure->settings_size,
-                                          call->context.threads);
+        dialog->preview = mrf_preview_new(preview, call);
     lay_out(dialog);
     add_controls(dialog);
     return dialog;

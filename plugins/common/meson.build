@@ -8,6 +8,7 @@ common_sources = files(
   'heap.c',
   'host.c',
   'layers.c',
+  'monitor.c',
   'output.c',
   'preview.c',
   'procedure.c',

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "common/monitor.h"
 #include "common/render.h"
 #include "common/viewport.h"
 
@@ -10,12 +11,11 @@ enum { REFRESH_MILLISECONDS = 40 };
 
 struct MrfPreview {
     MrfPreviewClient client;
-    const void *settings;
-    size_t settings_size;
-    int threads;
+    const MrfCall *call;
     GtkWidget *widget, *toggle, *progress, *status;
     MrfViewport viewport;
     MrfStage stage;
+    GObject *monitor; /* optional */
 
     MrfRender render;
     void *job_settings;
@@ -99,9 +99,11 @@ static gboolean start_job(void *data)
 {
     MrfPreview *preview = data;
     MrfRender *render = &preview->render;
-    preview->job_settings = g_memdup2(preview->settings, preview->settings_size);
+    const MrfCall *call = preview->call;
+    preview->job_settings = g_memdup2(call->settings, call->procedure->settings_size);
     *render = (MrfRender){
-        .job = {.settings = preview->job_settings, .context = mrf_context_new(preview->threads)},
+        .job = {.settings = preview->job_settings,
+                .context = mrf_context_new(call->context.threads)},
         .client = &preview->client,
         .stage = &preview->stage,
         .rendered = is_on(preview),
@@ -143,13 +145,28 @@ static void restart(void *data)
     mrf_preview_update(data, MRF_PREVIEW_RESTART);
 }
 
+static void on_realized(MrfPreview *preview)
+{
+    preview->monitor = mrf_monitor_transform_new(preview->call->image, preview->viewport.area);
+}
+
+static void paint(const MrfPreview *preview, MrfPicture picture, cairo_t *cairo, double zoom)
+{
+    const bool enlarged = picture.shrink == 1 && zoom >= 1;
+    cairo_surface_t *converted = NULL;
+    if (preview->monitor && picture.surface) {
+        converted = mrf_monitor_convert(preview->monitor, picture.surface);
+        picture.surface = converted;
+    }
+    mrf_picture_paint(&picture, cairo, enlarged ? CAIRO_FILTER_NEAREST : CAIRO_FILTER_GOOD);
+    cairo_surface_destroy(converted);
+}
+
 static void draw(void *data, cairo_t *cairo, double zoom)
 {
     MrfPreview *preview = data;
     g_mutex_lock(&preview->stage.lock);
-    const MrfPicture *picture = is_on(preview) ? &preview->stage.result : &preview->stage.original;
-    const bool enlarged = picture->shrink == 1 && zoom >= 1;
-    mrf_picture_paint(picture, cairo, enlarged ? CAIRO_FILTER_NEAREST : CAIRO_FILTER_GOOD);
+    paint(preview, is_on(preview) ? preview->stage.result : preview->stage.original, cairo, zoom);
     g_mutex_unlock(&preview->stage.lock);
     if (preview->client.draw)
         preview->client.draw(preview->client.data, cairo, zoom);
@@ -180,18 +197,14 @@ static GtkWidget *new_bar(MrfPreview *preview)
     return bar;
 }
 
-MrfPreview *mrf_preview_new(const MrfPreviewClient *client, const void *settings,
-                            size_t settings_size, int threads)
+MrfPreview *mrf_preview_new(const MrfPreviewClient *client, const MrfCall *call)
 {
     MrfPreview *preview = g_new(MrfPreview, 1);
-    *preview = (MrfPreview){*client,
-                            settings,
-                            settings_size,
-                            threads,
-                            .widget = gtk_vbox_new(FALSE, 2),
+    *preview = (MrfPreview){*client, call, .widget = gtk_vbox_new(FALSE, 2),
                             .status = gtk_label_new(NULL)};
     g_mutex_init(&preview->stage.lock);
     mrf_viewport_init(&preview->viewport, &(MrfViewportClient){restart, draw, point, preview});
+    g_signal_connect_swapped(preview->viewport.area, "realize", G_CALLBACK(on_realized), preview);
     gtk_misc_set_alignment(GTK_MISC(preview->status), 0, 0.5f);
     gtk_label_set_ellipsize(GTK_LABEL(preview->status), PANGO_ELLIPSIZE_END);
     gtk_box_pack_start(GTK_BOX(preview->widget), preview->viewport.widget, TRUE, TRUE, 0);
@@ -217,6 +230,7 @@ void mrf_preview_stop(MrfPreview *preview)
 
 void mrf_preview_free(MrfPreview *preview)
 {
+    g_clear_object(&preview->monitor);
     mrf_stage_clear(&preview->stage);
     g_free(preview);
 }

@@ -4,7 +4,7 @@
 
 #include <gtk/gtk.h>
 
-#include "mrf/context.h"
+#include "common/procedure.h"
 #include "mrf/stream.h"
 
 typedef struct {
@@ -69,9 +69,8 @@ typedef enum {
 /* A change of a setting restarts the preview by itself. */
 void mrf_preview_update(MrfPreview *preview, MrfPreviewChange change);
 
-/* For dialog.c. `settings` are copied for each job. */
-MrfPreview *mrf_preview_new(const MrfPreviewClient *client, const void *settings,
-                            size_t settings_size, int threads);
+/* For dialog.c. */
+MrfPreview *mrf_preview_new(const MrfPreviewClient *client, const MrfCall *call);
 GtkWidget *mrf_preview_widget(const MrfPreview *preview);
 
 /* Cancels the running job, and runs the main loop until it has ended. */

@@ -5,10 +5,8 @@
 
 #include "common/dialog.h"
 #include "common/drawable.h"
+#include "common/forecast.h"
 #include "mrf/denoise.h"
-
-/* A run that takes longer than this many seconds is announced. */
-static const double noticeable = 5;
 
 typedef struct {
     MrfCall *call;
@@ -123,10 +121,7 @@ static void show_forecast(void *data)
     const double seconds =
         mrf_denoise_expected_seconds(denoise->call->settings, (double)box.width * box.height,
                                      denoise->layer->source.colours, &denoise->call->context);
-    g_autofree char *text =
-        seconds < 120 ? g_strdup_printf(_("This will take about %.0f seconds."), seconds)
-                      : g_strdup_printf(_("This will take about %.0f minutes."), seconds / 60);
-    gtk_label_set_text(GTK_LABEL(denoise->forecast), seconds > noticeable ? text : "");
+    mrf_forecast_show(denoise->forecast, seconds);
 }
 
 static const char *method_name(const MrfCall *call)
@@ -157,9 +152,7 @@ bool mrf_denoise_dialog(MrfCall *call, GError **error)
     gtk_widget_set_tooltip_text(denoise.picker, _("Then click in the preview on an area without "
                                                   "detail, to measure the noise there"));
     mrf_dialog_add(denoise.dialog, MRF_DIALOG_MIDDLE, NULL, denoise.picker);
-    denoise.forecast = gtk_label_new(NULL);
-    gtk_misc_set_alignment(GTK_MISC(denoise.forecast), 0, 0.5f);
-    mrf_dialog_add(denoise.dialog, MRF_DIALOG_MIDDLE, NULL, denoise.forecast);
+    denoise.forecast = mrf_forecast_add(denoise.dialog);
     const bool confirmed = mrf_dialog_run(denoise.dialog);
     mrf_selection_clear(&denoise.selection);
     return confirmed;

@@ -72,9 +72,33 @@ START_TEST(a_flat_area_is_pointed_at_and_not_remembered)
 }
 END_TEST
 
+START_TEST(the_preview_follows_the_colour_profile)
+{
+    g_auto(MrfImage) colour = picture_constant(560, 400, 3, 0.35f);
+    const MrfImage green = mrf_image_planes(&colour, 1, 1);
+    mrf_image_fill(&green, 0.7f);
+    const int layer = layer_in_new_image(&colour, GIMP_PRECISION_U8_GAMMA);
+    const int image = gimp_item_get_image(layer);
+    save_crop(layer, (MrfRect){0, 0, 50, 50}, "srgb.png");
+    GimpColorProfile *adobe = gimp_color_profile_new_rgb_adobe();
+    gimp_image_convert_precision(image, GIMP_PRECISION_U16_GAMMA);
+    gimp_image_convert_color_profile(image, adobe,
+                                     GIMP_COLOR_RENDERING_INTENT_RELATIVE_COLORIMETRIC, FALSE);
+    g_object_unref(adobe);
+    if (_i)
+        gimp_image_convert_precision(image, GIMP_PRECISION_FLOAT_LINEAR);
+    g_auto(MrfImage) stored = drawable_read(layer);
+    ck_assert_double_gt(picture_largest_difference(&stored, &colour), 0.05);
+    const Reply reply =
+        with_dialog(layer, "eventually preview_shows $SESSION/srgb.png; keys alt+c");
+    ck_assert_int_eq(reply.status, GIMP_PDB_CANCEL);
+}
+END_TEST
+
 void add_dialog_tests(TCase *tests)
 {
     tcase_add_test(tests, the_preview_equals_that_crop_of_the_result_and_cancel_leaves_nothing);
     tcase_add_test(tests, settings_are_applied_remembered_and_reset);
+    tcase_add_loop_test(tests, the_preview_follows_the_colour_profile, 0, 2);
     tcase_add_test(tests, a_flat_area_is_pointed_at_and_not_remembered);
 }
