@@ -20,6 +20,8 @@ typedef struct {
     /* The share of pixels that shot noise has replaced. Of those, the share that is black or white,
      * and the share that is another grey; the rest have any colour. */
     float shot_density, shot_extremes, shot_greys;
+    /* Whether flat areas show so many hot pixels that peaks in textured ones must be such too. */
+    bool hot_pixels;
     /* Whether pixels of weight 0 are holes to restore with care, and not merely to ignore. */
     bool holes;
     /* Whether this is white noise that was cut off at 0 and 1. */

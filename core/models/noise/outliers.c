@@ -60,7 +60,7 @@ bool mrf_detach_shots(const MrfImage *pixels, const MrfImage *weight, const MrfN
     return true;
 }
 
-static bool is_hot(const float *at, ptrdiff_t down, float sigma)
+static bool is_hot(const float *at, ptrdiff_t down, float sigma, bool expected)
 {
     float sum = 0, squares = 0;
     const float sides = (at[-1] + at[1] + at[-down] + at[down]) / 4;
@@ -73,26 +73,29 @@ static bool is_hot(const float *at, ptrdiff_t down, float sigma)
     const float height = *at - sides + spill;
     const float variance = squares / 24 - sum * sum / (24 * 24);
     const float texture = sqrtf(fmaxf(variance - 2 * sigma * sigma, 0));
-    return fabsf(height) > 5.5f * sigma + 25 * texture &&
-           spill / height < 0.02f + 1.2f * sigma / fabsf(height);
+    return fabsf(height) > 5.5f * sigma + (expected ? 5.0f : 25.0f) * texture &&
+           spill / height < 0.02f + (1.2f * sigma + (expected ? texture : 0)) / fabsf(height);
 }
 
-void mrf_mend_hot_pixels(const MrfImage *pixels, const MrfImage *weight, const MrfNoise *noise,
-                         MrfLevel level)
+int mrf_mend_hot_pixels(const MrfImage *pixels, const MrfImage *weight, const MrfNoise *noise,
+                        MrfLevel level)
 {
     const MrfOutlierKernels *kernels = mrf_outlier_kernels(level);
     const ptrdiff_t down = pixels->row_stride;
     const float sigma = mrf_noise_channel_sigma(noise, 0);
     const float gap = fmaxf(4 * sigma, 0.1f * noise->brightest);
+    int count = 0;
     for (int y = 2; y < pixels->height - 2; y++)
         for (int x = 2; (x = kernels->next_peak(pixels, x, y, gap)) < pixels->width - 2; x++) {
             const float precision = mrf_image_row(weight, 0, y)[x];
-            if (precision == 0 ||
-                !is_hot(mrf_image_row(pixels, 0, y) + x, down, sigma / sqrtf(precision)))
+            if (precision == 0 || !is_hot(mrf_image_row(pixels, 0, y) + x, down,
+                                          sigma / sqrtf(precision), noise->hot_pixels))
                 continue;
+            count++;
             for (int plane = 0; plane < pixels->planes; plane++) {
                 float *at = mrf_image_row(pixels, plane, y) + x;
                 *at = (at[-1] + at[1] + at[-down] + at[down]) / 4;
             }
         }
+    return count;
 }

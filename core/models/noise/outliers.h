@@ -14,9 +14,9 @@ bool mrf_detach_shots(const MrfImage *pixels, const MrfImage *weight, const MrfN
                       MrfLevel level, MrfArena *scratch, GError **error);
 
 /* Gives its neighbours' mean to each lone pixel that stands far out from flat surroundings. What
- * came through a lens, such as a star, spills into its neighbours and stays. */
-void mrf_mend_hot_pixels(const MrfImage *pixels, const MrfImage *weight, const MrfNoise *noise,
-                         MrfLevel level);
+ * came through a lens, such as a star, spills into its neighbours and stays. Returns how many. */
+int mrf_mend_hot_pixels(const MrfImage *pixels, const MrfImage *weight, const MrfNoise *noise,
+                        MrfLevel level);
 
 typedef struct {
     MrfImage pixels, attached; /* with a border of one pixel around them */

@@ -152,7 +152,9 @@ bool mrf_shots_measure(MrfNoise *noise, const MrfSample *sample)
         /* Camera noise is correlated and uneven, so its tails are long by this measure. */
         count_shots(&found, probes, fmaxf(0.08f * white + 3.7f * sigma, 0.15f * white), white);
     }
-    if (!(white > 0) || found.shot_density < least_density + 5 / (float)probes->len)
+    /* Where even the flattest places are rough, a coarse texture's own peaks look like shots. */
+    if (!(white > 0) ||
+        found.shot_density < least_density + 5 / (float)probes->len + 0.5f * sigma / white)
         return false;
     *noise = mrf_noise_white(sample->colours, fmaxf(sigma, white / 255));
     noise->shot_density = found.shot_density;

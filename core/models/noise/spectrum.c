@@ -142,21 +142,36 @@ static float ring_power(const float *power, float from, float to)
     return sum / count;
 }
 
-/* The variance, if the bands that texture leaves alone are all alike, and else 0. Whatever the
- * other bands hold beyond it is then texture. */
-static float white_variance(const Estimate *e)
+/* How far the logarithms of two rings' powers may differ by chance. */
+static float doubt_of(const Estimate *e)
 {
-    const float doubt = 1.5f / sqrtf((float)e->chosen / e->blocks->overlap);
-    const float finest = ring_power(e->power, 7, 10);
+    return 1.5f / sqrtf((float)e->chosen / e->blocks->overlap);
+}
+
+/* The variance of white noise that both chroma channels show and luma has room for, or 0. */
+static float white_floor(const Estimate *e)
+{
     if (e->noise->colours == 1)
-        return fabsf(logf(ring_power(e->power, 5, 7) / finest)) < 0.25f + doubt ? finest : 0;
+        return 0;
+    const float doubt = doubt_of(e);
     const float *warm = e->power + BANDS, *magenta = warm + BANDS;
     const float variance = (ring_power(warm, 4, 10) + ring_power(magenta, 4, 10)) / 2;
-    bool white = finest > variance * (0.85f - doubt) && finest < variance * (1.6f + doubt);
+    bool white = ring_power(e->power, 7, 10) > variance * (0.85f - doubt);
     for (const float *chroma = warm; chroma <= magenta; chroma += BANDS)
         white &= fabsf(logf(ring_power(chroma, 7, 10) / variance)) < 0.12f + doubt &&
                  fabsf(logf(ring_power(chroma, 2, 4) / variance)) < 0.35f + doubt;
     return white ? variance : 0;
+}
+
+/* The variance, if the bands that texture leaves alone are all alike, and else 0. Whatever the
+ * other bands hold beyond it is then texture. */
+static float white_variance(const Estimate *e)
+{
+    const float finest = ring_power(e->power, 7, 10);
+    if (e->noise->colours == 1)
+        return fabsf(logf(ring_power(e->power, 5, 7) / finest)) < 0.25f + doubt_of(e) ? finest : 0;
+    const float floor = white_floor(e);
+    return finest < floor * (1.6f + doubt_of(e)) ? floor : 0;
 }
 
 /* Evens out the sampling error, and fills in the lowest bands, where shading hides the noise. */
@@ -252,7 +267,7 @@ static void finish(const Estimate *e)
     }
     if (white == 0 && !e->flat)
         level_off(noise->spectrum[0]);
-    *e->signs = (MrfTextureSigns){.applies = white == 0 && !e->flat};
+    *e->signs = (MrfTextureSigns){.applies = white == 0 && !e->flat, .white = white_floor(e)};
     if (e->signs->applies)
         read_signs(e);
 }

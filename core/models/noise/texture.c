@@ -24,6 +24,11 @@ void mrf_texture_discount(MrfNoise *noise, const MrfTextureSigns *signs)
         return;
     const double chance = mrf_texture_chance_of_noise(signs, shipped_weights);
     const double least = harmless * noise->brightest / mrf_noise_sigma(noise);
-    const double share = fmax(2 * chance, least * fmin(100 * chance, 1));
-    mrf_noise_scale(noise, (float)fmin(share, 1));
+    const double share = fmax(4 * chance * chance, least * fmin(100 * chance, 1));
+    const float kept = (float)fmin(share * share, 1);
+    for (int channel = 0; channel < noise->colours; channel++)
+        for (int band = 0; band < MRF_NOISE_BANDS; band++) {
+            float *variance = &noise->spectrum[channel][band];
+            *variance = signs->white + kept * (*variance - signs->white);
+        }
 }

@@ -8,6 +8,7 @@ enum { MRF_TEXTURE_SIGNS = 14 };
 
 typedef struct {
     bool applies; /* not to white noise, which no texture resembles, nor to a flat area */
+    float white;  /* the variance of white noise that is there in any case */
     float values[MRF_TEXTURE_SIGNS];
 } MrfTextureSigns;
 

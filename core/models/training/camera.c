@@ -312,7 +312,12 @@ bool mrf_shot_init(MrfShot *shot, const GdkPixbuf *photo, MrfRandom *random, GEr
     mrf_image_clear(&studio.noise);
     mrf_image_clear(&studio.spare);
     mrf_image_clear(&studio.scratch);
-    return ok && finish_shot(shot, 35, random, error);
+    if (!ok || !finish_shot(shot, 35, random, error))
+        return false;
+    /* From a gross underestimate a model would learn to ignore the noise level that it is told. */
+    const float least = (shot->noise.colours == 1 ? 0.55f : 0.75f) * shot->sigma;
+    mrf_noise_scale(&shot->noise, fmaxf(least / mrf_noise_sigma(&shot->noise), 1));
+    return true;
 }
 
 void mrf_shot_clear(MrfShot *shot)

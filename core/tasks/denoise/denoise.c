@@ -78,6 +78,7 @@ bool mrf_denoise_measure(const MrfSource *source, const MrfDenoiseSettings *sett
         const float sigma = (float)settings->sigma / 255;
         *noise = mrf_noise_white(source->colours, sigma);
         noise->clipped = measured.clipped && mrf_noise_sigma(&measured) > 0.7f * sigma;
+        noise->hot_pixels = measured.hot_pixels;
         noise->darkest = measured.darkest;
         noise->brightest = measured.brightest;
     }

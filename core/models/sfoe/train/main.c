@@ -16,7 +16,7 @@ typedef struct {
 /* The shipped models. */
 static const Recipe recipes[] = {
     {"normal", {5, 64, 128, .coarse = 1}, 30000, 800, 0.8f},
-    {"fast", {3, 32, 64, .coarse = 1}, 20000, 500, 1},
+    {"fast", {2, 32, 64, .coarse = 1}, 14000, 500, 1},
     {"fill", {7, 64, 64, .fills = 1}, 10000, 0, 1},
 };
 
