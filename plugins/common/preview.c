@@ -29,6 +29,12 @@ static bool is_on(const MrfPreview *preview)
     return gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(preview->toggle));
 }
 
+static void set_status(const MrfPreview *preview, const char *status)
+{
+    gtk_label_set_text(GTK_LABEL(preview->status), status);
+    gtk_widget_set_tooltip_text(preview->status, status);
+}
+
 static gboolean refresh(void *data)
 {
     MrfPreview *preview = data;
@@ -36,6 +42,9 @@ static gboolean refresh(void *data)
     if (preview->stage.touched)
         gtk_widget_queue_draw(preview->viewport.area);
     preview->stage.touched = false;
+    g_autofree char *status = g_steal_pointer(&preview->stage.status);
+    if (status)
+        set_status(preview, status);
     gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(preview->progress),
                                   preview->worker ? CLAMP(preview->stage.fraction, 0, 1) : 0);
     return G_SOURCE_CONTINUE;
@@ -46,11 +55,8 @@ static void end_job(MrfPreview *preview)
     MrfRender *render = &preview->render;
     if (!preview->stage.closing) {
         refresh(preview);
-        const char *status = render->error ? render->error->message : render->job.status;
-        if (!g_error_matches(render->error, MRF_ERROR, MRF_ERROR_CANCELLED)) {
-            gtk_label_set_text(GTK_LABEL(preview->status), status);
-            gtk_widget_set_tooltip_text(preview->status, status);
-        }
+        if (!g_error_matches(render->error, MRF_ERROR, MRF_ERROR_CANCELLED))
+            set_status(preview, render->error ? render->error->message : render->job.status);
     }
     if (preview->client.end)
         preview->client.end(preview->client.data);

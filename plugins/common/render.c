@@ -67,10 +67,13 @@ static void store(cairo_surface_t *surface, const MrfImage *pixels, MrfRect rect
     cairo_surface_mark_dirty(surface);
 }
 
-static void show(MrfStage *stage, const MrfImage *after, MrfRect rect)
+static void show(const MrfRender *render, const MrfImage *after, MrfRect rect)
 {
+    MrfStage *stage = render->stage;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stage->lock);
     store(stage->result.surface, after, rect);
+    g_free(stage->status);
+    stage->status = g_strdup(render->job.status);
     stage->touched = true;
 }
 
@@ -157,7 +160,7 @@ static bool load(const MrfRender *render, GError **error)
     const MrfPicture original = picture_of(job, &stage->before);
     const MrfPicture result = picture_of(job, &stage->before);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stage->lock);
-    if (!render->reload && render->rendered && stage->result.shrink <= 2 * job->shrink)
+    if (!render->reload && render->rendered && stage->result.shrink == job->shrink)
         keep_result(&stage->result, &result);
     cairo_surface_destroy(stage->original.surface);
     cairo_surface_destroy(stage->result.surface);
@@ -196,7 +199,7 @@ static bool write_pixels(void *data, MrfRect given, const MrfImage *all, GError 
                 now[x] = (now[x] - was[x]) * (job->coverage ? share[x] : 1);
             accumulate(job, &job->after, plane, (MrfRect){at.x, at.y + y, at.width, 1}, now);
         }
-    show(render->stage, &job->after, shrunk(at, job->shrink));
+    show(render, &job->after, shrunk(at, job->shrink));
     return true;
 }
 
@@ -221,9 +224,9 @@ void mrf_render(MrfRender *render)
         return;
     mrf_image_copy(&job->after, &stage->before);
     if (render->client->render(render->client->data, job, error))
-        show(stage, &job->after, mrf_image_bounds(&job->after));
+        show(render, &job->after, mrf_image_bounds(&job->after));
     else if (!g_error_matches(*error, MRF_ERROR, MRF_ERROR_CANCELLED))
-        show(stage, &stage->before, mrf_image_bounds(&stage->before));
+        show(render, &stage->before, mrf_image_bounds(&stage->before));
     mrf_image_clear(&job->after);
 }
 
@@ -232,5 +235,6 @@ void mrf_stage_clear(MrfStage *stage)
     cairo_surface_destroy(stage->original.surface);
     cairo_surface_destroy(stage->result.surface);
     mrf_image_clear(&stage->before);
+    g_free(stage->status);
     g_mutex_clear(&stage->lock);
 }

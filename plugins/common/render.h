@@ -15,6 +15,7 @@ typedef struct {
     GMutex lock;
     MrfPicture original, result;
     MrfImage before; /* `original` in floats */
+    char *status;    /* the job's, from when it last showed pixels until the host thread takes it */
     double fraction;
     bool touched; /* a picture has changed */
     bool cancelled, closing;

@@ -42,10 +42,23 @@ static void on_moved(MrfViewport *viewport)
     viewport->client.moved(viewport->client.data);
 }
 
+static double fitting_zoom(const MrfViewport *viewport, int width, int height)
+{
+    const double zoom = MIN((double)screen_length(viewport, 0) / MAX(width, 1),
+                            (double)screen_length(viewport, 1) / MAX(height, 1));
+    return MIN(zoom, MOST_ZOOM);
+}
+
+static double whole_zoom(const MrfViewport *viewport)
+{
+    return fitting_zoom(viewport, viewport->size[0], viewport->size[1]);
+}
+
 /* Brings the picture's `point` under the screen's `anchor`, as far as the edges allow. */
 static void place(MrfViewport *viewport, double zoom, const double point[2], const double anchor[2])
 {
     viewport->zoom = zoom;
+    viewport->fitted = zoom < 1 && zoom == whole_zoom(viewport);
     for (int axis = 0; axis < 2; axis++) {
         const double size = viewport->size[axis];
         const double page = MIN(screen_length(viewport, axis) / zoom, size);
@@ -58,13 +71,6 @@ static void place(MrfViewport *viewport, double zoom, const double point[2], con
     on_moved(viewport);
 }
 
-static double fitting_zoom(const MrfViewport *viewport, int width, int height)
-{
-    const double zoom = MIN((double)screen_length(viewport, 0) / MAX(width, 1),
-                            (double)screen_length(viewport, 1) / MAX(height, 1));
-    return MIN(zoom, MOST_ZOOM);
-}
-
 /* About `anchor`, or the centre if it is NULL. */
 static void zoom_to(MrfViewport *viewport, double zoom, const double *anchor)
 {
@@ -72,7 +78,7 @@ static void zoom_to(MrfViewport *viewport, double zoom, const double *anchor)
     anchor = anchor ? anchor : centre;
     const double point[2] = {in_picture(viewport, 0, anchor[0]),
                              in_picture(viewport, 1, anchor[1])};
-    const double least = MIN(fitting_zoom(viewport, viewport->size[0], viewport->size[1]), 1);
+    const double least = MIN(whole_zoom(viewport), 1);
     place(viewport, CLAMP(zoom, least, MOST_ZOOM), point, anchor);
 }
 
@@ -110,17 +116,17 @@ static void on_actual_size(MrfViewport *viewport)
 
 static void on_fit(MrfViewport *viewport)
 {
-    zoom_to(viewport, fitting_zoom(viewport, viewport->size[0], viewport->size[1]), NULL);
+    zoom_to(viewport, whole_zoom(viewport), NULL);
 }
 
+/* GTK also allocates the area anew when only a label has changed. */
 static void on_resized(MrfViewport *viewport)
 {
-    const double corner[2] = {0, 0};
-    if (gtk_adjustment_get_page_size(viewport->scroll[0]) !=
-            MIN(screen_length(viewport, 0) / viewport->zoom, viewport->size[0]) ||
-        gtk_adjustment_get_page_size(viewport->scroll[1]) !=
-            MIN(screen_length(viewport, 1) / viewport->zoom, viewport->size[1]))
-        zoom_to(viewport, viewport->zoom, corner);
+    const int screen[2] = {screen_length(viewport, 0), screen_length(viewport, 1)};
+    if (memcmp(screen, viewport->screen, sizeof screen) == 0)
+        return;
+    memcpy(viewport->screen, screen, sizeof screen);
+    zoom_to(viewport, viewport->fitted ? whole_zoom(viewport) : viewport->zoom, (double[]){0, 0});
 }
 
 static gboolean on_scroll(MrfViewport *viewport, const GdkEventScroll *event)

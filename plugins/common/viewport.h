@@ -19,9 +19,10 @@ typedef struct {
     MrfViewportClient client;
     GtkAdjustment *scroll[2]; /* x and y, in the picture's pixels */
     GtkWidget *percent;
-    int size[2];
-    int button; /* the one held down, or 0 */
+    int size[2], screen[2]; /* of the picture, and of the area */
+    int button;             /* the one held down, or 0 */
     bool panning;
+    bool fitted;    /* zoomed out to the whole picture, which it stays in a resized window */
     double grip[2]; /* the picture's point under the pointer while panning */
 } MrfViewport;
 
