@@ -23,7 +23,7 @@ typedef struct {
     int unclip, posterior;
     int inference; /* MrfInference */
     int estimate;  /* MrfEstimate */
-    int iterations, quadratics, bins;
+    int iterations, labels, quadratics, bins;
 } MrfDenoiseSettings;
 
 extern const MrfSetting mrf_denoise_settings[];

@@ -1,1 +1,1 @@
-core_sources += files('observation.c')
+core_sources += files('observation.c', 'pairwise.c', 'potentials.c', 'range.c')

@@ -7,9 +7,6 @@
 /* No link is quite off, so that every pixel of a hole has a path to an observation. */
 static const float least_switch = 1e-5f;
 
-/* Of the outliers that are neither black nor white, the share that are grey. */
-static const float grey_outliers = 0.8f;
-
 static const float log_two_pi = 1.83787707f;
 
 MRF_INLINE ptrdiff_t row_start(const MrfSwitchableState *state, int y)
@@ -117,13 +114,15 @@ static void outlier_prior(void *data, int top, int bottom, G_GNUC_UNUSED int thr
 {
     const MrfSwitchableState *state = data;
     const float least = mrf_outlier_calibration.least;
+    const MrfNoise *noise = state->model->noise;
+    const float greys = CLAMP(noise->shot_greys / MAX(1 - noise->shot_extremes, 0.01f), 0.2f, 0.9f);
     const float peak = state->sigma[1] * state->sigma[2] + least * least;
     for (ptrdiff_t i = row_start(state, top); i < row_start(state, bottom); i += MRF_LANES) {
         const vf chroma =
             square(get(&state->field.observed, 1, i)) + square(get(&state->field.observed, 2, i));
         const vf density =
-            1 - grey_outliers +
-            grey_outliers / (2 * (float)G_PI * peak * sqrtf(3)) * vf_exp(chroma * (-0.5f / peak));
+            1 - greys +
+            greys / (2 * (float)G_PI * peak * sqrtf(3)) * vf_exp(chroma * (-0.5f / peak));
         put(&state->inlier_odds, 0, i, get(&state->inlier_odds, 0, i) - vf_log(density));
     }
 }

@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "inference/bp/bp.h"
 #include "tasks/denoise/method.h"
 
 /* "auto" means the row after it. */
@@ -11,6 +12,11 @@ static const MrfChoice *const methods[] = {
     &mrf_denoise_switchable.choice,
     &mrf_denoise_gaussian.choice,
     &mrf_denoise_nlmeans.choice,
+    &mrf_denoise_foe.choice,
+    &mrf_denoise_bp_truncated.choice,
+    &mrf_denoise_bp_student.choice,
+    &mrf_denoise_bp_student_exact.choice,
+    &mrf_denoise_bp_foe.choice,
     NULL,
 };
 
@@ -20,6 +26,7 @@ const MrfChoice *mrf_denoise_method(const MrfDenoiseSettings *settings)
 }
 
 #define FIELD(name) offsetof(MrfDenoiseSettings, name)
+#define PAIRWISE_BP "bp-truncated bp-student bp-student-exact"
 
 const MrfSetting mrf_denoise_settings[] = {
     {"method", MRF_SETTING_CHOICE, MRF_SETTING_ARGUMENT, FIELD(method), .choices = methods,
@@ -58,7 +65,7 @@ const MrfSetting mrf_denoise_settings[] = {
      .help =
          N_("Takes out the grey that white noise leaves where it was cut off at black or white")},
     {"posterior", MRF_SETTING_BOOLEAN, MRF_SETTING_ADVANCED, FIELD(posterior),
-     .methods = "switchable gaussian bp-truncated bp-student bp-student-exact bp-foe",
+     .methods = "switchable gaussian bp-foe " PAIRWISE_BP,
      .label = N_("Add layers of the _posterior"),
      .help = N_("Adds hidden layers that show the switches and the standard deviation")},
     {"inference", MRF_SETTING_CHOICE, MRF_SETTING_ADVANCED, FIELD(inference),
@@ -66,5 +73,25 @@ const MrfSetting mrf_denoise_settings[] = {
          MRF_CHOICE("pooled", N_("Pooled"), N_("Neighbouring links share their evidence")),
          MRF_CHOICE("exact", N_("Exact"), N_("The paper's updates, with variances"))),
      .methods = "switchable", .label = N_("_Inference"), .help = N_("How switches are updated")},
+    {"estimate", MRF_SETTING_CHOICE, MRF_SETTING_ADVANCED, FIELD(estimate),
+     .initial = MRF_ESTIMATE_MODE,
+     .choices = MRF_CHOICES(
+         MRF_CHOICE("mean", N_("Mean"), N_("The posterior mean, by sum-product")),
+         MRF_CHOICE("mode", N_("Mode"), N_("The most probable picture, by max-product"))),
+     .methods = "bp-foe " PAIRWISE_BP, .label = N_("_Estimate"),
+     .help = N_("Which picture belief propagation returns")},
+    {"iterations", MRF_SETTING_INTEGER, MRF_SETTING_ADVANCED, FIELD(iterations), 1, 50, 4,
+     .methods = "bp-foe " PAIRWISE_BP, .label = N_("I_terations"),
+     .help = N_("How often each message is sent")},
+    {"labels", MRF_SETTING_INTEGER, MRF_SETTING_ADVANCED, FIELD(labels), 8, MRF_BP_MAX_LABELS, 32,
+     .methods = PAIRWISE_BP, .label = N_("La_bels"),
+     .help = N_("How many values each pixel's range is divided into")},
+    {"quadratics", MRF_SETTING_INTEGER, MRF_SETTING_ADVANCED, FIELD(quadratics), 1,
+     MRF_BP_MAX_QUADRATICS, 8, .methods = "bp-student", .label = N_("Q_uadratics"),
+     .help = N_("How many quadratics stand for the Student-t potential")},
+    {"bins", MRF_SETTING_INTEGER, MRF_SETTING_ADVANCED, FIELD(bins), 3, MRF_BP_MAX_BINS, 7,
+     .methods = "bp-foe", .label = N_("_Bins"),
+     .help = N_("How many values each pixel's range is divided into. Twice as many take up to 16 "
+                "times as long")},
     {0},
 };
