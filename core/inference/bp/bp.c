@@ -61,8 +61,7 @@ void mrf_bp_conclude(const MrfBp *bp, int x, int y, float step, const float *bel
 static float *new_messages(const MrfBp *bp, size_t floats, MrfArena *scratch, GError **error)
 {
     const size_t pixels = (size_t)bp->centre.width * bp->centre.height;
-    float *messages = mrf_arena_alloc(scratch, pixels, floats * sizeof(float), error);
-    return messages ? memset(messages, 0, pixels * floats * sizeof(float)) : NULL;
+    return mrf_arena_alloc(scratch, pixels, floats * sizeof(float), error);
 }
 
 bool mrf_bp_pairs(const MrfBp *bp, float step, const MrfBpPotential *potential, MrfArena *scratch,
@@ -76,6 +75,7 @@ bool mrf_bp_pairs(const MrfBp *bp, float step, const MrfBpPotential *potential, 
     const int turns = 2 * bp->iterations + 1;
     for (int turn = 0; ok && turn < turns; turn++) {
         job.colour = turn % 2;
+        job.receive = turn > 0;
         job.send = turn < turns - 1;
         job.conclude = turn >= turns - 2;
         mrf_parallel_for(context, bp->centre.height, mrf_bp_pair_kernels(context->level)->row,
@@ -134,6 +134,9 @@ bool mrf_bp_cliques(const MrfBp *bp, const MrfImage *step, const MrfBpExperts *e
     MrfBpCliques job = {.bp = bp, .experts = experts, .step = step};
     bool ok = (job.messages = new_messages(bp, 4 * (size_t)bp->labels, scratch, error)) &&
               (job.energies = mrf_arena_new_array(scratch, float, context->threads *states, error));
+    if (ok)
+        memset(job.messages, 0,
+               sizeof(float) * 4 * bp->labels * bp->centre.width * bp->centre.height);
     const int turns = 2 * bp->iterations;
     for (int turn = 0; ok && turn < turns; turn++) {
         const MrfContext part =

@@ -25,7 +25,7 @@ typedef struct {
     float *messages; /* for each pixel, on its links to the right and down */
     int stride;      /* of a message: the labels, rounded up to whole vectors */
     int colour;
-    bool send, conclude;
+    bool receive, send, conclude; /* nothing is there to receive at the first turn */
 } MrfBpPairs;
 
 /* Every second row of cliques takes its turn, one clique after another. */

@@ -8,6 +8,7 @@
 enum { ROOM = MRF_BP_MAX_LABELS + MRF_LANES };
 
 static const float never = 1e30f;
+static const float silence[MRF_BP_MAX_LABELS];
 
 /* A term of a sum that is this much dearer than another is lost in its rounding. */
 static const float negligible = 17;
@@ -154,10 +155,11 @@ MRF_INLINE void send_by_transforms(const MrfBpPairs *job, Sources *sources, floa
     }
 }
 
-MRF_INLINE void send(const MrfBpPairs *job, const float *belief, float shift, float *message)
+MRF_INLINE void send(const MrfBpPairs *job, const float *belief, const float *received, float shift,
+                     float *message)
 {
     Sources sources;
-    find_sources(job, belief, message, &sources);
+    find_sources(job, belief, received, &sources);
     shift = CLAMP(shift, -1e6f, 1e6f);
     if (job->bp->sum_product)
         send_directly(job, true, &sources, shift, message);
@@ -175,6 +177,7 @@ static void update_pixel(const MrfBpPairs *job, int x, int y)
     const int middle = bp->labels / 2;
     const int around[4][2] = {{x + 1, y}, {x, y + 1}, {x - 1, y}, {x, y - 1}};
     float *links[4], shifts[4];
+    const float *received[4];
     bool listens[4];
     bool needed = job->conclude;
     int count = 0;
@@ -186,6 +189,7 @@ static void update_pixel(const MrfBpPairs *job, int x, int y)
         links[count] = job->messages + (2 * owner + side % 2) * job->stride;
         shifts[count] =
             (mrf_image_row(&bp->centre, 0, v)[u] - mrf_image_row(&bp->centre, 0, y)[x]) / job->step;
+        received[count] = job->receive && !data.fixed ? links[count] : silence;
         listens[count] = job->send && !isinf(mrf_image_row(&bp->precision, 0, v)[u]);
         needed |= listens[count++];
     }
@@ -197,12 +201,12 @@ static void update_pixel(const MrfBpPairs *job, int x, int y)
         const vf gap = label - ((float)middle + data.observed);
         vf sum = data.half_precision * gap * gap;
         for (int i = 0; i < count; i++)
-            sum += vf_load(links[i] + a);
+            sum += vf_load(received[i] + a);
         vf_store(belief + a, vf_select(label < (float)bp->labels, sum, vf_set(never)));
     }
     for (int i = 0; i < count; i++)
         if (listens[i])
-            send(job, belief, shifts[i], links[i]);
+            send(job, belief, received[i], shifts[i], links[i]);
     if (job->conclude)
         mrf_bp_conclude(bp, x, y, job->step, belief);
 }

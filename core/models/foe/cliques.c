@@ -13,8 +13,10 @@ typedef struct {
 /* Found by a numerical search on the training photographs. Max-product then sum-product; in each,
  * luma then chroma. */
 static const MrfCliqueCalibration calibrations[2][2] = {
-    {{{0.752f, 0.395f, 1.87f, 0.586f}, 0.328f, 0.873f}, {{0.847f, 0.116f, 4.37f, 0.984f}, 0.169f, 1.67f}},
-    {{{1.44f, 0.56f, 2.33f, 0.466f}, 0.473f, 0.754f}, {{1.54f, 0.747f, 4.13f, 0.581f}, 0.357f, 1.2f}},
+    {{{0.752f, 0.395f, 1.87f, 0.586f}, 0.328f, 0.873f},
+     {{0.847f, 0.116f, 4.37f, 0.984f}, 0.169f, 1.67f}},
+    {{{1.44f, 0.56f, 2.33f, 0.466f}, 0.473f, 0.754f},
+     {{1.54f, 0.747f, 4.13f, 0.581f}, 0.357f, 1.2f}},
 };
 
 /* In a hole, in the experts' units: what multiplies the filters and alphas, the reach of a range,
@@ -28,7 +30,7 @@ enum { HOLE_BINS = 5, HOLE_ITERATIONS = 5 };
 /* Neighbouring cliques share two pixels, and undamped messages swing round such short loops. */
 static const float damping = 0.3f;
 
-static MrfBpExperts factor_of(const MrfExperts *experts, float unit)
+MrfBpExperts mrf_experts_factor(const MrfExperts *experts, float unit)
 {
     MrfBpExperts factor = {.damping = damping};
     for (int k = 0; k < MRF_BP_EXPERTS; k++) {
@@ -47,15 +49,15 @@ bool mrf_foe_bp_denoise(const MrfFoeBpOptions *options, const MrfNoisyChannel *c
     const MrfExperts experts =
         mrf_experts_calibrated(&mrf_experts_2x2, &calibration->prior,
                                mrf_range_sigma(channel->sigma, channel->colours, channel->channel));
-    const MrfBpExperts factor = factor_of(&experts, channel->sigma);
+    const MrfBpExperts factor = mrf_experts_factor(&experts, channel->sigma);
     const unsigned mark = mrf_arena_mark(scratch);
-    MrfBp bp = {.labels = options->bins,
+    MrfBp bp = {.labels = mrf_range_labels(options->bins),
                 .sum_product = options->sum_product,
                 .iterations = options->iterations};
     MrfImage step;
     if (!mrf_range_denoising(&bp, channel, &step, scratch, error))
         return false;
-    const float per_reach = 2 * channel->sigma / (float)(options->bins - 1);
+    const float per_reach = 2 * channel->sigma / (float)(bp.labels - 1);
     for (int y = 0; y < step.height; y++)
         for (int x = 0; x < step.width; x++) {
             float *detail = &mrf_image_row(&step, 0, y)[x];
@@ -71,7 +73,7 @@ static bool fill_channel(const MrfImage *pixels, const MrfImage *weight, float w
 {
     const float unit = white * MRF_FOE_SIGMA;
     const MrfExperts experts = mrf_experts_scaled(&mrf_experts_2x2, hole.contrast, hole.strength);
-    const MrfBpExperts factor = factor_of(&experts, unit);
+    const MrfBpExperts factor = mrf_experts_factor(&experts, unit);
     MrfBp bp = {.labels = HOLE_BINS, .sum_product = true, .iterations = HOLE_ITERATIONS};
     MrfImage step;
     if (!mrf_range_filling(&bp, pixels, weight, unit * hole.deviation, arena, error) ||

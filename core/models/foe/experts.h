@@ -1,6 +1,8 @@
 /* The learned filters. */
 #pragma once
 
+#include "inference/bp/bp.h"
+
 enum { MRF_FOE_MAX_EXPERTS = 24, MRF_FOE_MAX_TAPS = 25 };
 
 /* A clique's energy is the sum of alpha log(1 + (filter . x)^2 / 2). Values are in units of the
@@ -28,3 +30,6 @@ MrfExperts mrf_experts_calibrated(const MrfExperts *experts, const MrfFoeCalibra
 
 /* The largest curvature that the prior's energy has in any direction, anywhere. */
 float mrf_experts_curvature(const MrfExperts *experts);
+
+/* 2x2 experts as a factor over values in which their unit is `unit`. */
+MrfBpExperts mrf_experts_factor(const MrfExperts *experts, float unit);

@@ -21,15 +21,16 @@ static const struct {
     float width, alpha, reach, deviation;
 } hole = {0.11f, 1.09f, 1.18f, 1.37f};
 
-enum { HOLE_LABELS = 32, HOLE_QUADRATICS = 8, HOLE_ITERATIONS = 8 };
+enum { HOLE_LABELS = 31, HOLE_QUADRATICS = 8, HOLE_ITERATIONS = 8 };
 
 MrfPairwise mrf_pairwise_new(const MrfPairwiseOptions *options, float sigma, int colours,
                              int channel)
 {
     const MrfPairwiseCalibration *calibration =
         &calibrations[options->kind != MRF_PAIRWISE_TRUNCATED][options->sum_product][channel > 0];
+    const int labels = mrf_range_labels(options->labels);
     const float level = mrf_range_sigma(sigma, colours, channel);
-    const float per_sigma = (float)options->labels / (2 * reaches[channel > 0]);
+    const float per_sigma = (float)labels / (2 * reaches[channel > 0]);
     const float width =
         per_sigma * calibration->width * mrf_observation_trend(level, calibration->width_trend);
     const float height =
@@ -38,12 +39,11 @@ MrfPairwise mrf_pairwise_new(const MrfPairwiseOptions *options, float sigma, int
     const float span = per_sigma * CLAMP(1 / level, 4, 500);
     MrfPairwise model = {.options = *options, .step = sigma / per_sigma};
     if (options->kind == MRF_PAIRWISE_TRUNCATED)
-        model.potential = mrf_potential_truncated(width, height, options->labels);
+        model.potential = mrf_potential_truncated(width, height, labels);
     else if (options->kind == MRF_PAIRWISE_STUDENT)
-        model.potential = mrf_potential_student(width, height, options->labels);
+        model.potential = mrf_potential_student(width, height, labels);
     else
-        model.potential =
-            mrf_potential_envelope(width, height, options->quadratics, span, options->labels);
+        model.potential = mrf_potential_envelope(width, height, options->quadratics, span, labels);
     return model;
 }
 
@@ -51,7 +51,7 @@ bool mrf_pairwise_denoise(const MrfPairwise *model, const MrfNoisyChannel *chann
                           MrfArena *scratch, const MrfContext *context, GError **error)
 {
     const unsigned mark = mrf_arena_mark(scratch);
-    MrfBp bp = {.labels = model->options.labels,
+    MrfBp bp = {.labels = mrf_range_labels(model->options.labels),
                 .sum_product = model->options.sum_product,
                 .iterations = model->options.iterations};
     const bool ok = mrf_range_denoising(&bp, channel, NULL, scratch, error) &&

@@ -67,7 +67,7 @@ bool mrf_range_denoising(MrfBp *bp, const MrfNoisyChannel *channel, MrfImage *de
                 mrf_image_row(&channel->pixels, 0, y)[x] + channel->sigma * noise_share * mean[x];
             mrf_image_row(&bp->precision, 0, y)[x] = weight / (channel->sigma * channel->sigma);
             if (detail)
-                mrf_image_row(detail, 0, y)[x] = 1 - noise_share;
+                mrf_image_row(detail, 0, y)[x] = weight > least_weight ? 1 - noise_share : 1;
         }
     }
     return true;

@@ -14,12 +14,19 @@ typedef struct {
     MrfImage deviation; /* optional */
 } MrfNoisyChannel;
 
+/* Only an odd number of labels lies evenly about a range's centre. Any other would shift the mean.
+ */
+static inline int mrf_range_labels(int wanted)
+{
+    return wanted - 1 + wanted % 2;
+}
+
 /* The noise as it would be in a grey picture of the same contrast, for mrf_observation_trend(). */
 float mrf_range_sigma(float sigma, int colours, int channel);
 
 /* Gives `bp` its images for denoising. The centre of a range moves from the neighbourhood's mean
  * to the observation as the neighbourhood's variance exceeds the noise's. `detail`, which may be
- * NULL, becomes a new image of that share. */
+ * NULL, becomes a new image of that share, and of 1 where a pixel is missing. */
 bool mrf_range_denoising(MrfBp *bp, const MrfNoisyChannel *channel, MrfImage *detail,
                          MrfArena *arena, GError **error);
 

@@ -18,7 +18,7 @@ const MrfPooledCalibration mrf_pooled_calibration[2] = {
 };
 
 const MrfExactCalibration mrf_exact_calibration[2] = {
-    {{2.85f, 0}, {1.56f, 0}, -0.021f, 0.479f, 0.043f, 1.54f},
+    {{0.978f, 0}, {1.96f, 0}, 1.2f, 0.612f, 0.0403f, 2.39f},
     {{1.27f, 8.38f}, {2.16f, 1.21f}, 1.2f, 0.0703f, 0.0617f, 1.8f},
 };
 

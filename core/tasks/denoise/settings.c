@@ -66,7 +66,7 @@ const MrfSetting mrf_denoise_settings[] = {
          N_("Takes out the grey that white noise leaves where it was cut off at black or white")},
     {"posterior", MRF_SETTING_BOOLEAN, MRF_SETTING_ADVANCED, FIELD(posterior),
      .methods = "switchable gaussian bp-foe " PAIRWISE_BP,
-     .label = N_("Add layers of the _posterior"),
+     .label = N_("Add layers of t_he posterior"),
      .help = N_("Adds hidden layers that show the switches and the standard deviation")},
     {"inference", MRF_SETTING_CHOICE, MRF_SETTING_ADVANCED, FIELD(inference),
      .choices = MRF_CHOICES(
@@ -80,18 +80,19 @@ const MrfSetting mrf_denoise_settings[] = {
          MRF_CHOICE("mode", N_("Mode"), N_("The most probable picture, by max-product"))),
      .methods = "bp-foe " PAIRWISE_BP, .label = N_("_Estimate"),
      .help = N_("Which picture belief propagation returns")},
-    {"iterations", MRF_SETTING_INTEGER, MRF_SETTING_ADVANCED, FIELD(iterations), 1, 50, 4,
+    {"iterations", MRF_SETTING_INTEGER, MRF_SETTING_ADVANCED, FIELD(iterations), 1, 50, 3,
      .methods = "bp-foe " PAIRWISE_BP, .label = N_("I_terations"),
      .help = N_("How often each message is sent")},
-    {"labels", MRF_SETTING_INTEGER, MRF_SETTING_ADVANCED, FIELD(labels), 8, MRF_BP_MAX_LABELS, 32,
+    {"labels", MRF_SETTING_INTEGER, MRF_SETTING_ADVANCED, FIELD(labels), 7, MRF_BP_MAX_LABELS, 31,
      .methods = PAIRWISE_BP, .label = N_("La_bels"),
-     .help = N_("How many values each pixel's range is divided into")},
+     .help =
+         N_("How many values each pixel's range is divided into. An even number is rounded down")},
     {"quadratics", MRF_SETTING_INTEGER, MRF_SETTING_ADVANCED, FIELD(quadratics), 1,
-     MRF_BP_MAX_QUADRATICS, 8, .methods = "bp-student", .label = N_("Q_uadratics"),
+     MRF_BP_MAX_QUADRATICS, 8, .methods = "bp-student", .label = N_("Qua_dratics"),
      .help = N_("How many quadratics stand for the Student-t potential")},
-    {"bins", MRF_SETTING_INTEGER, MRF_SETTING_ADVANCED, FIELD(bins), 3, MRF_BP_MAX_BINS, 7,
+    {"bins", MRF_SETTING_INTEGER, MRF_SETTING_ADVANCED, FIELD(bins), 3, MRF_BP_MAX_BINS, 5,
      .methods = "bp-foe", .label = N_("_Bins"),
-     .help = N_("How many values each pixel's range is divided into. Twice as many take up to 16 "
-                "times as long")},
+     .help = N_("How many values each pixel's range is divided into. An even number is rounded "
+                "down, and the time grows with the fourth power")},
     {0},
 };

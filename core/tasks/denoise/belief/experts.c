@@ -26,7 +26,8 @@ static MrfDenoisePlan plan_cliques(const MrfDenoiseSettings *settings, int colou
                                    G_GNUC_UNUSED const MrfNoise *noise)
 {
     const double per_state = settings->estimate == MRF_ESTIMATE_MEAN ? 2e-3 : 1.5e-3;
-    return mrf_denoise_belief_plan(settings, colours, 0.6 + per_state * pow(settings->bins, 4));
+    return mrf_denoise_belief_plan(settings, colours,
+                                   0.6 + per_state * pow(mrf_range_labels(settings->bins), 4));
 }
 
 static bool propagate(const MrfDenoiseJob *job, const MrfNoisyChannel *channel,

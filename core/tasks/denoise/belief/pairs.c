@@ -77,23 +77,23 @@ static bool run(const MrfDenoiseJob *job, GError **error)
 const MrfDenoiseMethod mrf_denoise_bp_truncated = {
     {"bp-truncated", N_("BP, truncated Gaussian"),
      N_("Belief propagation between neighbours, with distance transforms. Slow")},
-    plan_truncated,
-    prepare_truncated,
-    run,
+    .plan = plan_truncated,
+    .prepare = prepare_truncated,
+    .run = run,
 };
 
 const MrfDenoiseMethod mrf_denoise_bp_student = {
     {"bp-student", N_("BP, Student-t"),
      N_("Belief propagation with a heavy-tailed potential made of quadratics. Slow")},
-    plan_envelope,
-    prepare_envelope,
-    run,
+    .plan = plan_envelope,
+    .prepare = prepare_envelope,
+    .run = run,
 };
 
 const MrfDenoiseMethod mrf_denoise_bp_student_exact = {
     {"bp-student-exact", N_("BP, exact Student-t"),
      N_("Belief propagation with the heavy-tailed potential itself. Slow")},
-    plan_student,
-    prepare_student,
-    run,
+    .plan = plan_student,
+    .prepare = prepare_student,
+    .run = run,
 };
