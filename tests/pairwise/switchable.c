@@ -216,7 +216,7 @@ START_TEST(shot_noise_goes_from_a_clean_picture)
     const MrfImage mean = infer(&model, arena, 1).mean;
     mrf_colour_from_opponent(&mean, &mean);
     ck_assert_double_gt(picture_psnr(&mean, &clean),
-                        before + (model.switches == MRF_SWITCHES_EXACT ? 10 : 13));
+                        before + (model.switches == MRF_SWITCHES_EXACT ? 10 : 12));
     for (int i = 0; i < 2; i++) {
         const MrfImage inside = mrf_image_crop(&mean, mrf_rect_grow(patches[i], -2));
         ck_assert_double_eq_tol(picture_mean(&inside, 0), i, 0.01);

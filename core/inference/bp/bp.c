@@ -30,12 +30,9 @@ static float refined_mode(const float *belief, int labels, int best)
     return (float)best + (before + after > 0 ? 0.5f * (before - after) / (before + after) : 0);
 }
 
-void mrf_bp_conclude(const MrfBp *bp, int x, int y, float step, const float *belief)
+void mrf_bp_conclude(const MrfBp *bp, int x, int y, float step, const float *belief, int best)
 {
     const int middle = bp->labels / 2;
-    int best = middle;
-    for (int label = 0; label < bp->labels; label++)
-        best = belief[label] < belief[best] ? label : best;
     float at = refined_mode(belief, bp->labels, best);
     if (bp->sum_product || bp->deviation.data) {
         float moments[3] = {0};
@@ -106,7 +103,10 @@ static void conclude_row(void *data, int y, G_GNUC_UNUSED int thread)
     float belief[MRF_BP_MAX_BINS] = {0};
     for (int x = 0; x < job->bp->centre.width; x++) {
         mrf_bp_clique_belief(job, x, y, belief);
-        mrf_bp_conclude(job->bp, x, y, mrf_image_row(job->step, 0, y)[x], belief);
+        int best = job->bp->labels / 2;
+        for (int label = 0; label < job->bp->labels; label++)
+            best = belief[label] < belief[best] ? label : best;
+        mrf_bp_conclude(job->bp, x, y, mrf_image_row(job->step, 0, y)[x], belief, best);
     }
 }
 

@@ -13,8 +13,9 @@ typedef struct {
 
 MrfBpData mrf_bp_data(const MrfBp *bp, int x, int y, float step);
 
-/* Writes a pixel's estimate and deviation from the energies of its labels. */
-void mrf_bp_conclude(const MrfBp *bp, int x, int y, float step, const float *belief);
+/* Writes a pixel's estimate and deviation from the energies of its labels, of which `best` is
+ * least. */
+void mrf_bp_conclude(const MrfBp *bp, int x, int y, float step, const float *belief, int best);
 
 /* The pixels of one colour of a chessboard take their turn. Each link stores one message, which
  * the answer to it replaces. */

@@ -1,6 +1,7 @@
 /* Messages between neighbours. A vector holds successive labels. */
 #include <math.h>
 
+#include "base/memory.h"
 #include "base/vector.h"
 #include "inference/bp/kernels.h"
 #include "inference/bp/least.h"
@@ -13,46 +14,81 @@ static const float silence[MRF_BP_MAX_LABELS];
 /* A term of a sum that is this much dearer than another is lost in its rounding. */
 static const float negligible = 17;
 
-/* The sender's labels that can matter, and what each costs above the best. */
+/* The sender's labels that can matter, and what each costs above the best. They start as a run
+ * without gaps. */
 typedef struct {
     int count;
     float label[MRF_BP_MAX_LABELS], cost[MRF_BP_MAX_LABELS];
 } Sources;
 
-/* Leaves out what the best label beats at every label of the receiver, which changes no message. */
-MRF_INLINE void find_sources(const MrfBpPairs *job, const float *belief, const float *received,
-                             Sources *sources)
+/* Some labels, from the start of a vector. */
+typedef struct {
+    int first, last;
+} Stretch;
+
+MRF_INLINE int best_label(const float *cost, Stretch stretch)
 {
-    const int labels = job->bp->labels;
-    float cost[ROOM];
     vf lowest = vf_set(never);
     vf where = {0};
-    for (int a = 0; a < labels; a += MRF_LANES) {
-        const vf own = vf_load(belief + a) - vf_load(received + a);
-        vf_store(cost + a, own);
-        where = vf_select(own < lowest, vf_ramp() + (float)a, where);
+    vf label = vf_ramp() + (float)stretch.first;
+    for (int a = stretch.first; a <= stretch.last; a += MRF_LANES, label += MRF_LANES) {
+        const vf own = vf_load(cost + a);
+        where = vf_max(where, vf_select(own < lowest, label, vf_set(0)));
         lowest = vf_min(lowest, own);
     }
-    const float least = vf_least(lowest);
-    const int best = (int)vf_least(vf_select(lowest == least, where, vf_set(never)));
+    return (int)vf_least(vf_select(lowest == vf_least(lowest), where, vf_set(never)));
+}
+
+MRF_INLINE float margin(const MrfBpPairs *job)
+{
+    return job->bp->sum_product ? negligible : 0;
+}
+
+/* The labels that can be a source of any of a pixel's messages. Taking one message out of the
+ * belief gains a label at most its slack, so twice the slack tells. */
+MRF_INLINE Stretch find_stretch(const MrfBpPairs *job, const float *belief, int best)
+{
+    const int labels = job->bp->labels;
+
     const float *slack = job->potential->slack + MRF_BP_MAX_LABELS - best;
-    const float limit = least + (job->bp->sum_product ? negligible : 0);
+    const float limit = belief[best] + margin(job);
     vf first = vf_set((float)best);
-    vf minus_last = -first;
-    for (int a = 0; a < labels; a += MRF_LANES) {
-        const vi matters = vf_load(cost + a) < limit + vf_load(slack + a);
-        const vf label = vf_select(matters, vf_ramp() + (float)a, vf_set((float)best));
-        first = vf_min(first, label);
-        minus_last = vf_min(minus_last, -label);
+    vf last = first;
+    vf label = vf_ramp();
+    for (int a = 0; a < labels; a += MRF_LANES, label += MRF_LANES) {
+        const vi matters = vf_load(belief + a) < limit + 2 * vf_load(slack + a);
+        const vf chosen = vf_select(matters, label, vf_set((float)best));
+        first = vf_min(first, chosen);
+        last = vf_max(last, chosen);
     }
-    const int last = -(int)vf_least(minus_last);
-    int count = 0;
-    for (int a = (int)vf_least(first); a <= last; a++) {
-        sources->label[count] = (float)a;
-        sources->cost[count] = cost[a] - least;
-        count += cost[a] < limit + slack[a] || a == best;
+    return (Stretch){(int)vf_least(first) / MRF_LANES * MRF_LANES, -(int)vf_least(-last)};
+}
+
+/* Leaves out what the best label beats at every label of the receiver, which changes no message. */
+MRF_INLINE void find_sources(const MrfBpPairs *job, const float *belief, const float *received,
+                             Stretch stretch, Sources *sources)
+{
+    float cost[ROOM];
+    for (int a = stretch.first; a <= stretch.last; a += MRF_LANES)
+        vf_store(cost + a, vf_load(belief + a) - vf_load(received + a));
+    const int best = best_label(cost, stretch);
+    const float *slack = job->potential->slack + MRF_BP_MAX_LABELS - best;
+    const float least = cost[best];
+    vf first = vf_set((float)best);
+    vf last = first;
+    for (int a = stretch.first; a <= stretch.last; a += MRF_LANES) {
+        const vf excess = vf_load(cost + a) - least;
+        const vi matters = excess < vf_load(slack + a) + margin(job);
+        const vf chosen = vf_select(matters, vf_ramp() + (float)a, vf_set((float)best));
+        first = vf_min(first, chosen);
+        last = vf_max(last, chosen);
     }
-    sources->count = count;
+    const int from = (int)vf_least(first);
+    sources->count = 1 - (int)vf_least(-last) - from;
+    for (int i = 0; i < sources->count; i += MRF_LANES) {
+        vf_store(sources->label + i, vf_ramp() + (float)(from + i));
+        vf_store(sources->cost + i, vf_load(cost + from + i) - least);
+    }
 }
 
 MRF_INLINE vf energy(const MrfBpPotential *potential, vf difference)
@@ -72,25 +108,24 @@ MRF_INLINE void send_directly(const MrfBpPairs *job, bool sum_product, Sources *
 {
     enum { BLOCK = 16 / MRF_LANES }; /* the stride is a multiple of 16 */
     const int stride = job->stride;
-    const int last = (int)sources->label[sources->count - 1];
-    const int span = stride + last - (int)sources->label[0];
+    const int count = sources->count;
+    const int last = (int)sources->label[0] + count - 1;
+    const int span = stride + count - 1;
     float table[2 * ROOM];
     for (int i = 0; i < span; i += MRF_LANES) {
         const vf cost = energy(job->potential, vf_ramp() + (float)(i - last) + shift);
         vf_store(table + i, sum_product ? vf_exp(-cost) : cost);
     }
-    int starts[MRF_BP_MAX_LABELS];
-    for (int i = 0; i < sources->count; i++)
-        starts[i] = last - (int)sources->label[i];
+
     for (int i = 0; sum_product && i < sources->count; i += MRF_LANES)
         vf_store(sources->cost + i, vf_exp(-vf_load(sources->cost + i)));
     for (int b = 0; b < stride; b += BLOCK * MRF_LANES) {
         vf result[BLOCK];
         for (int v = 0; v < BLOCK; v++)
             result[v] = vf_set(sum_product ? 0 : never);
-        for (int i = 0; i < sources->count; i++)
+        for (int i = 0; i < count; i++)
             for (int v = 0; v < BLOCK; v++) {
-                const vf term = vf_load(table + starts[i] + b + v * MRF_LANES);
+                const vf term = vf_load(table + (count - 1 - i) + b + v * MRF_LANES);
                 result[v] = sum_product ? result[v] + term * sources->cost[i]
                                         : vf_min(result[v], term + sources->cost[i]);
             }
@@ -137,8 +172,12 @@ MRF_INLINE void send_by_transforms(const MrfBpPairs *job, Sources *sources, floa
         float from[MRF_BP_MAX_LABELS + 1];
         keep_envelope(sources, curvature, from);
         /* Any parabola bounds the message, so one may run over the ends of its stretch. */
+        const float lowest = sources->label[0] - potential->reach[k] - shift;
+        const float highest = sources->label[sources->count - 1] + potential->reach[k] - shift;
+        const int end = (int)CLAMP(highest + 1, 0, (float)stride);
         int i = 0;
-        for (int b = 0; b < stride; b += MRF_LANES) {
+        for (int b = (int)CLAMP(lowest, 0, (float)stride) / MRF_LANES * MRF_LANES; b < end;
+             b += MRF_LANES) {
             const float start = (float)b + shift;
             const vf at = vf_ramp() + start;
             vf least = vf_set(never);
@@ -155,11 +194,11 @@ MRF_INLINE void send_by_transforms(const MrfBpPairs *job, Sources *sources, floa
     }
 }
 
-MRF_INLINE void send(const MrfBpPairs *job, const float *belief, const float *received, float shift,
-                     float *message)
+MRF_INLINE void send(const MrfBpPairs *job, const float *belief, const float *received,
+                     Stretch stretch, float shift, float *message)
 {
     Sources sources;
-    find_sources(job, belief, received, &sources);
+    find_sources(job, belief, received, stretch, &sources);
     shift = CLAMP(shift, -1e6f, 1e6f);
     if (job->bp->sum_product)
         send_directly(job, true, &sources, shift, message);
@@ -177,7 +216,7 @@ static void update_pixel(const MrfBpPairs *job, int x, int y)
     const int middle = bp->labels / 2;
     const int around[4][2] = {{x + 1, y}, {x, y + 1}, {x - 1, y}, {x, y - 1}};
     float *links[4], shifts[4];
-    const float *received[4];
+    const float *received[4] = {silence, silence, silence, silence};
     bool listens[4];
     bool needed = job->conclude;
     int count = 0;
@@ -199,16 +238,22 @@ static void update_pixel(const MrfBpPairs *job, int x, int y)
     for (int a = 0; a < bp->labels; a += MRF_LANES) {
         const vf label = vf_ramp() + (float)a;
         const vf gap = label - ((float)middle + data.observed);
-        vf sum = data.half_precision * gap * gap;
-        for (int i = 0; i < count; i++)
-            sum += vf_load(received[i] + a);
+        const vf sum = data.half_precision * gap * gap +
+                       (vf_load(received[0] + a) + vf_load(received[1] + a)) +
+                       (vf_load(received[2] + a) + vf_load(received[3] + a));
         vf_store(belief + a, vf_select(label < (float)bp->labels, sum, vf_set(never)));
     }
-    for (int i = 0; i < count; i++)
+    const int best = best_label(belief, (Stretch){0, bp->labels - 1});
+    const Stretch stretch = job->send ? find_stretch(job, belief, best) : (Stretch){0};
+    for (int i = 0; i < count; i++) {
+        /* The same link of the pixel whose turn is next. */
+        for (int a = 0; x + 2 < width && a < job->stride; a += MRF_MAX_LANES)
+            __builtin_prefetch(links[i] + 4 * job->stride + a);
         if (listens[i])
-            send(job, belief, received[i], shifts[i], links[i]);
+            send(job, belief, received[i], stretch, shifts[i], links[i]);
+    }
     if (job->conclude)
-        mrf_bp_conclude(bp, x, y, job->step, belief);
+        mrf_bp_conclude(bp, x, y, job->step, belief, best);
 }
 
 static void row(void *data, int y, G_GNUC_UNUSED int thread)

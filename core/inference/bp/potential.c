@@ -14,11 +14,22 @@ float mrf_bp_potential_energy(const MrfBpPotential *potential, float difference)
     return energy;
 }
 
+static float reach_of(const MrfBpPotential *potential, int k)
+{
+    float square = (potential->ceiling - potential->offset[k]) / potential->curvature[k];
+    for (int j = k + 1; j < potential->quadratics; j++)
+        square = MIN(square, (potential->offset[j] - potential->offset[k]) /
+                                 (potential->curvature[k] - potential->curvature[j]));
+    return sqrtf(MAX(square, 0));
+}
+
 /* The energy never falls as the difference grows, so over each short span of differences the rise
  * from its start to beyond its end is a bound. */
 void mrf_bp_potential_finish(MrfBpPotential *potential, int labels)
 {
     enum { SPANS = 640 }; /* they reach beyond a million labels */
+    for (int k = 0; k < potential->quadratics; k++)
+        potential->reach[k] = reach_of(potential, k);
     float *slack = potential->slack + MRF_BP_MAX_LABELS;
     for (int k = 0; k < labels; k++)
         slack[k] = 0;

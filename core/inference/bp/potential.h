@@ -13,13 +13,15 @@ typedef struct {
     float ceiling;
     float alpha, sharpness;
 
+    /* The largest difference at which each quadratic is the least. */
+    float reach[MRF_BP_MAX_QUADRATICS];
     /* At MRF_BP_MAX_LABELS + k: the most that the energy can differ between two labels that are k
      * apart. A label that costs more than the best one by this much never wins. The tail lets a
      * vector run over. */
     float slack[2 * MRF_BP_MAX_LABELS + 16];
 } MrfBpPotential;
 
-/* Fills `slack` for this many labels, once the rest is set. */
+/* Fills `reach`, and `slack` for this many labels, once the rest is set. */
 void mrf_bp_potential_finish(MrfBpPotential *potential, int labels);
 
 float mrf_bp_potential_energy(const MrfBpPotential *potential, float difference);
