@@ -1,0 +1,49 @@
+/* Dense optical flow, coarse to fine: robust constancy of brightness and of its gradient, with
+ * total variation that gives way at edges. */
+#pragma once
+
+#include "mrf/context.h"
+#include "mrf/image.h"
+
+typedef enum {
+    MRF_MOTION_COARSE, /* a vector for each 2x2 pixels, in about a fifth of the time */
+    MRF_MOTION_FINE,   /* a vector for each pixel */
+} MrfMotionDetail;
+
+typedef struct {
+    float x, y;
+} MrfMotion;
+
+typedef struct {
+    MrfImage vectors; /* x and y, in units of `spacing` */
+    int spacing;      /* pixels between vectors */
+} MrfMotionField;
+
+/* Finds where each pixel of `from` is in `to`. Both are one finite plane of the same size, with 1
+ * for white, and hold noise of about the deviation `sigma`. */
+bool mrf_motion_estimate(MrfMotionField *flow, const MrfImage *from, const MrfImage *to,
+                         float sigma, MrfMotionDetail detail, const MrfContext *context,
+                         GError **error);
+void mrf_motion_clear(MrfMotionField *flow);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MrfMotionField, mrf_motion_clear)
+
+/* The motion in pixels at any position; outside the frame, that of the nearest border. */
+static inline MrfMotion mrf_motion_at(const MrfMotionField *flow, float x, float y)
+{
+    const MrfImage *vectors = &flow->vectors;
+    const float spacing = (float)flow->spacing;
+    x = CLAMP((x + 0.5f) / spacing - 0.5f, 0, (float)(vectors->width - 1));
+    y = CLAMP((y + 0.5f) / spacing - 0.5f, 0, (float)(vectors->height - 1));
+    const int left = (int)x, top = (int)y;
+    const int right = MIN(left + 1, vectors->width - 1);
+    const float across = x - (float)left, down = y - (float)top;
+    float motion[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const float *upper = mrf_image_row(vectors, axis, top);
+        const float *lower = mrf_image_row(vectors, axis, MIN(top + 1, vectors->height - 1));
+        const float above = upper[left] + across * (upper[right] - upper[left]);
+        const float below = lower[left] + across * (lower[right] - lower[left]);
+        motion[axis] = spacing * (above + down * (below - above));
+    }
+    return (MrfMotion){motion[0], motion[1]};
+}

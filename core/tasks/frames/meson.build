@@ -1,0 +1,1 @@
+core_sources += files('directions.c', 'frames.c', 'settings.c', 'window.c')
