@@ -1,5 +1,6 @@
 common_sources = files(
   'call.c',
+  'clip.c',
   'controls.c',
   'dialog.c',
   'drawable.c',

@@ -10,8 +10,9 @@ static MrfMotionField flow_of(const Clip *clip, float sigma, MrfMotionDetail det
 {
     const MrfContext context = test_context(threads, level);
     MrfMotionField flow = {0};
-    ck_assert(mrf_motion_estimate(&flow, &clip->frames[0], &clip->frames[1], sigma, detail,
-                                  &context, NULL));
+    ck_assert(mrf_motion_estimate(&flow, &(MrfLuma){.luma = clip->frames[0]},
+                                  &(MrfLuma){.luma = clip->frames[1]}, sigma, detail, &context,
+                                  NULL));
     return flow;
 }
 

@@ -41,9 +41,10 @@ static Graph graph_of(const Clip *observed, const Clip *estimates)
         for (MrfSide side = 0; side < MRF_SIDES; side++) {
             const int next = i + mrf_side_step(side);
             if (next >= 0 && next < graph.count)
-                ck_assert(mrf_motion_estimate(&graph.frames[i].motion[side], &estimates->frames[i],
-                                              &estimates->frames[next], 0, MRF_MOTION_FINE,
-                                              &context, NULL));
+                ck_assert(mrf_motion_estimate(&graph.frames[i].motion[side],
+                                              &(MrfLuma){.luma = estimates->frames[i]},
+                                              &(MrfLuma){.luma = estimates->frames[next]}, 0,
+                                              MRF_MOTION_FINE, &context, NULL));
         }
     }
     return graph;

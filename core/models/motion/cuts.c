@@ -9,16 +9,21 @@ enum {
 };
 
 static const float least_correlation = 0.85f;
+static const float least_known = 0.7f;
 
-/* Without its mean and slope, which unrelated patches often share. Returns the variance left. */
-static float read_patch(float patch[CELLS][CELLS], const MrfImage *image, int x, int y)
+/* Without its mean and slope, which unrelated patches often share. Returns the variance left, or
+ * NaN if too much of the patch is missing. */
+static float read_patch(float patch[CELLS][CELLS], const MrfLuma *frame, int x, int y)
 {
+    const MrfImage *image = &frame->luma;
+    float known = 0;
     const float centre = (CELLS - 1) / 2.0f, moment = CELLS * CELLS * (CELLS * CELLS - 1) / 12.0f;
     float mean = 0, across = 0, down = 0, variance = 0;
     for (int j = 0; j < CELLS; j++)
         for (int i = 0; i < CELLS; i++) {
             const float *at = mrf_image_row(image, 0, y + MEAN * j) + x + MEAN * i;
             patch[j][i] = (at[0] + at[1] + at[image->row_stride] + at[image->row_stride + 1]) / 4;
+            known += mrf_known_at(&frame->known, x + MEAN * i, y + MEAN * j) / (CELLS * CELLS);
             mean += patch[j][i] / (CELLS * CELLS);
             across += patch[j][i] * ((float)i - centre) / moment;
             down += patch[j][i] * ((float)j - centre) / moment;
@@ -28,24 +33,24 @@ static float read_patch(float patch[CELLS][CELLS], const MrfImage *image, int x,
             patch[j][i] -= mean + across * ((float)i - centre) + down * ((float)j - centre);
             variance += patch[j][i] * patch[j][i] / (CELLS * CELLS);
         }
-    return variance;
+    return known > least_known ? variance : NAN;
 }
 
-float mrf_motion_agreement(const MrfImage *from, const MrfImage *to, const MrfMotionField *flow,
+float mrf_motion_agreement(const MrfLuma *from, const MrfLuma *to, const MrfMotionField *flow,
                            float sigma)
 {
     const float least_variance = 0.1f * sigma * sigma;
     int structured = 0, found = 0;
-    for (int y = 0; y + PATCH <= from->height; y += PATCH / 2)
-        for (int x = 0; x + PATCH <= from->width; x += PATCH) {
+    for (int y = 0; y + PATCH <= from->luma.height; y += PATCH / 2)
+        for (int x = 0; x + PATCH <= from->luma.width; x += PATCH) {
             const MrfMotion motion =
                 mrf_motion_at(flow, (float)x + PATCH / 2.0f, (float)y + PATCH / 2.0f);
-            const float to_x = CLAMP((float)x + motion.x, 0, (float)(to->width - PATCH));
-            const float to_y = CLAMP((float)y + motion.y, 0, (float)(to->height - PATCH));
+            const float to_x = CLAMP((float)x + motion.x, 0, (float)(to->luma.width - PATCH));
+            const float to_y = CLAMP((float)y + motion.y, 0, (float)(to->luma.height - PATCH));
             float here[CELLS][CELLS], there[CELLS][CELLS];
             const float own = read_patch(here, from, x, y);
             const float other = read_patch(there, to, (int)(to_x + 0.5f), (int)(to_y + 0.5f));
-            if (MAX(own, other) <= least_variance)
+            if (isnan(own + other) || MAX(own, other) <= least_variance)
                 continue;
             float covariance = 0;
             for (int j = 0; j < CELLS; j++)

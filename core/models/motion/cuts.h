@@ -5,6 +5,6 @@
 #include "models/motion/flow.h"
 
 /* Of the patches of `from` that show structure above noise of deviation `sigma`, the share that is
- * found again in `to` along `flow`; 1 if there are none. It reads the first plane of each. */
-float mrf_motion_agreement(const MrfImage *from, const MrfImage *to, const MrfMotionField *flow,
+ * found again in `to` along `flow`; 1 if there are none.  */
+float mrf_motion_agreement(const MrfLuma *from, const MrfLuma *to, const MrfMotionField *flow,
                            float sigma);

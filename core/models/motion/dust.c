@@ -211,7 +211,8 @@ static bool found_at(const Search *search, const Speck *speck, MrfSide side, Poi
         const float fainter =
             (luma(search, search->frame, speck->pixels[i]) - there) / speck->contrast;
         misses += !(standing_out > 0.4f && fainter < 0.6f);
-        if (misses > speck->count / 2)
+        /* The first pixel, the seed, rules out nearly every place at once. */
+        if (misses > (i ? speck->count / 2 : 0))
             return false;
     }
     return true;

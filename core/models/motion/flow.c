@@ -49,6 +49,27 @@ static bool halve(MrfImage *half, const MrfImage *image, GError **error)
     return true;
 }
 
+static void half_clear(MrfLuma *half)
+{
+    mrf_image_clear(&half->luma);
+    mrf_image_clear(&half->known);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MrfLuma, half_clear)
+
+/* Scattered missing pixels fade from level to level, and missing areas grow by their rims. */
+static bool halve_frame(MrfLuma *half, const MrfLuma *frame, GError **error)
+{
+    if (!halve(&half->luma, &frame->luma, error) ||
+        (frame->known.data && !halve(&half->known, &frame->known, error)))
+        return false;
+    for (int y = 0; y < half->known.height; y++)
+        for (int x = 0; x < half->known.width; x++) {
+            float *known = &mrf_image_row(&half->known, 0, y)[x];
+            *known = CLAMP(3 * *known - 1.5f, 0, 1);
+        }
+    return true;
+}
+
 static void start_from_coarser(const Level *level, const MrfFlowTile *tile)
 {
     for (int y = 0; y < tile->work.height; y++)
@@ -105,7 +126,7 @@ static bool solve_level(Level *level, const MrfContext *context, GError **error)
 }
 
 /* Solves this level of the pyramid after those above it; `skipped` levels are only halved. */
-static bool solve(MrfMotionField *flow, const MrfImage *from, const MrfImage *to, float sigma,
+static bool solve(MrfMotionField *flow, const MrfLuma *from, const MrfLuma *to, float sigma,
                   int skipped, const MrfContext *context, GError **error)
 {
     Level level = {
@@ -113,9 +134,9 @@ static bool solve(MrfMotionField *flow, const MrfImage *from, const MrfImage *to
         .tile = {from, to, .sigma = sigma},
         .vectors = &flow->vectors,
     };
-    if (MAX(from->width, from->height) >= SMALLEST_SIDE) {
-        g_auto(MrfImage) half_from = {0}, half_to = {0};
-        if (!halve(&half_from, from, error) || !halve(&half_to, to, error) ||
+    if (MAX(from->luma.width, from->luma.height) >= SMALLEST_SIDE) {
+        g_auto(MrfLuma) half_from = {0}, half_to = {0};
+        if (!halve_frame(&half_from, from, error) || !halve_frame(&half_to, to, error) ||
             !solve(&level.coarser, &half_from, &half_to, sigma / 2, skipped - 1, context, error))
             return false;
         level.coarser.spacing *= 2;
@@ -125,7 +146,7 @@ static bool solve(MrfMotionField *flow, const MrfImage *from, const MrfImage *to
         }
     }
     flow->spacing = 1;
-    const bool ok = mrf_image_init(&flow->vectors, from->width, from->height, 2, error) &&
+    const bool ok = mrf_image_init(&flow->vectors, from->luma.width, from->luma.height, 2, error) &&
                     solve_level(&level, context, error);
     mrf_motion_clear(&level.coarser);
     if (!ok)
@@ -133,9 +154,8 @@ static bool solve(MrfMotionField *flow, const MrfImage *from, const MrfImage *to
     return ok;
 }
 
-bool mrf_motion_estimate(MrfMotionField *flow, const MrfImage *from, const MrfImage *to,
-                         float sigma, MrfMotionDetail detail, const MrfContext *context,
-                         GError **error)
+bool mrf_motion_estimate(MrfMotionField *flow, const MrfLuma *from, const MrfLuma *to, float sigma,
+                         MrfMotionDetail detail, const MrfContext *context, GError **error)
 {
     return solve(flow, from, to, sigma, detail == MRF_MOTION_COARSE, context, error);
 }

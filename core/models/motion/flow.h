@@ -19,11 +19,21 @@ typedef struct {
     int spacing;      /* pixels between vectors */
 } MrfMotionField;
 
-/* Finds where each pixel of `from` is in `to`. Both are one finite plane of the same size, with 1
- * for white, and hold noise of about the deviation `sigma`. */
-bool mrf_motion_estimate(MrfMotionField *flow, const MrfImage *from, const MrfImage *to,
-                         float sigma, MrfMotionDetail detail, const MrfContext *context,
-                         GError **error);
+/* A frame as the flow sees it. */
+typedef struct {
+    MrfImage luma;  /* the first plane counts: finite, with about 1 for white */
+    MrfImage known; /* 1, or 0 where a pixel is missing; empty when none is */
+} MrfLuma;
+
+static inline float mrf_known_at(const MrfImage *known, int x, int y)
+{
+    return known->data ? mrf_image_row(known, 0, y)[x] : 1;
+}
+
+/* Finds where each pixel of `from` is in `to`. Both have the same size, and hold noise of about the
+ * deviation `sigma`. */
+bool mrf_motion_estimate(MrfMotionField *flow, const MrfLuma *from, const MrfLuma *to, float sigma,
+                         MrfMotionDetail detail, const MrfContext *context, GError **error);
 void mrf_motion_clear(MrfMotionField *flow);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MrfMotionField, mrf_motion_clear)
 

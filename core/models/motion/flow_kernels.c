@@ -12,7 +12,7 @@ enum {
     FIRST,           /* the first frame */
     MEAN,            /* of the first frame and the warped second */
     CHANGE,          /* from the one to the other */
-    INSIDE,          /* 1 where the warp stays in the frame */
+    INSIDE,          /* 1 where both ends of the warp are known pixels */
     SLOPE_X,         /* of MEAN */
     SLOPE_Y,         /* likewise */
     BOUND_X,         /* the variation's weight to the right: the bound of its dual variables */
@@ -86,7 +86,7 @@ static void weigh_edges(const MrfFlowTile *tile)
     const int width = tile->work.width, height = tile->work.height;
     const float sharpness = -1 / (edge_softness + 2 * tile->sigma);
     for (int y = 0; y < height; y++)
-        memcpy(row(tile, FIRST, y), mrf_image_row(tile->from, 0, tile->y + y) + tile->x,
+        memcpy(row(tile, FIRST, y), mrf_image_row(&tile->from->luma, 0, tile->y + y) + tile->x,
                width * sizeof(float));
     for (int axis = 0; axis < 2; axis++)
         for (int y = 0; y < height - axis; y++)
@@ -127,7 +127,8 @@ MRF_INLINE float sample(const MrfImage *image, float x, float y)
 
 static void warp(const MrfFlowTile *tile)
 {
-    const MrfImage to = *tile->to;
+    const MrfImage to = tile->to->luma;
+    const bool masked = tile->from->known.data || tile->to->known.data;
     for (int y = 0; y < tile->work.height; y++)
         for (int x = 0; x < tile->work.width; x += MRF_LANES) {
             const vf free_x = vf_load(row(tile, U, y) + x) + vf_ramp() + (float)(tile->x + x);
@@ -143,6 +144,10 @@ static void warp(const MrfFlowTile *tile)
             const vi inside = vf_abs(at_x - free_x) + vf_abs(at_y - free_y) < 0.5f;
             const vf first = vf_load(row(tile, FIRST, y) + x);
             vf_store(row(tile, INSIDE, y) + x, vf_select(inside, vf_set(1), vf_set(0)));
+            for (int i = 0; masked && i < MIN(MRF_LANES, tile->work.width - x); i++)
+                row(tile, INSIDE, y)[x + i] *=
+                    mrf_known_at(&tile->from->known, tile->x + x + i, tile->y + y) *
+                    mrf_known_at(&tile->to->known, (int)(xs[i] + 0.5f), (int)(ys[i] + 0.5f));
             vf_store(row(tile, MEAN, y) + x, 0.5f * (vf_load(warped) + first));
             vf_store(row(tile, CHANGE, y) + x, vf_load(warped) - first);
         }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/kernels.h"
-#include "mrf/image.h"
+#include "models/motion/flow.h"
 
 enum {
     MRF_FLOW_PLANES = 20, /* of a tile's workspace; the first two are the flow */
@@ -10,9 +10,9 @@ enum {
 };
 
 typedef struct {
-    const MrfImage *from, *to; /* the whole level */
-    int x, y;                  /* where `work` lies in them */
-    MrfImage work;             /* but for the first flow, all 0, guards included */
+    const MrfLuma *from, *to; /* the whole level */
+    int x, y;                 /* where `work` lies in them */
+    MrfImage work;            /* but for the first flow, all 0, guards included */
     float sigma;
 } MrfFlowTile;
 

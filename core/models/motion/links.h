@@ -26,7 +26,7 @@ typedef struct {
 
 static inline float mrf_frame_known(const MrfLinkFrame *frame, int x, int y)
 {
-    return frame->known.data ? mrf_image_row(&frame->known, 0, y)[x] : 1;
+    return mrf_known_at(&frame->known, x, y);
 }
 
 typedef struct {

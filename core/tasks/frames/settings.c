@@ -67,7 +67,7 @@ const MrfSetting mrf_frames_settings[] = {
      .label = N_("Add a layer of the _link directions"),
      .help = N_("Adds a hidden layer that shows where the active frame's links lead")},
     {"skip-first", MRF_SETTING_INTEGER, MRF_SETTING_ADVANCED | MRF_SETTING_PER_IMAGE,
-     FIELD(skip_first), 0, 10000, 0, .label = N_("Skip at the sta_rt"),
+     FIELD(skip_first), 0, 10000, 0, .label = N_("Sk_ip at the start"),
      .help = N_("Frames at the start that are linked to but left out of the new image, for running "
                 "a long clip in overlapping pieces")},
     {"skip-last", MRF_SETTING_INTEGER, MRF_SETTING_ADVANCED | MRF_SETTING_PER_IMAGE,

@@ -133,12 +133,13 @@ static void find_flow(void *data, int side, G_GNUC_UNUSED int thread)
     Pair *pair = data;
     Frame *from = pair->from[side];
     const Frame *to = pair->from[!side];
-    const MrfImage *here = &from->rounds[0].estimate, *there = &to->rounds[0].estimate;
+    const MrfLuma here = {from->rounds[0].estimate, from->known};
+    const MrfLuma there = {to->rounds[0].estimate, to->known};
     const float sigma =
         MAX(mrf_noise_channel_sigma(&from->noise, 0), mrf_noise_channel_sigma(&to->noise, 0));
-    if (mrf_motion_estimate(&from->motion[side], here, there, estimate_noise * sigma, pair->detail,
-                            &pair->context, &pair->errors[side]))
-        pair->agreement[side] = mrf_motion_agreement(here, there, &from->motion[side], sigma);
+    if (mrf_motion_estimate(&from->motion[side], &here, &there, estimate_noise * sigma,
+                            pair->detail, &pair->context, &pair->errors[side]))
+        pair->agreement[side] = mrf_motion_agreement(&here, &there, &from->motion[side], sigma);
 }
 
 static bool join_to_previous(const Window *window, int index, const MrfContext *context,

@@ -1,0 +1,1 @@
+gimp_suites += {'frames': files('suite.c', '../../frames/clips.c')}
