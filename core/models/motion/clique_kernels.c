@@ -7,27 +7,35 @@
 
 #include "models/motion/block.h"
 
-static const float stray_cost = 2.0f;
-static const float still_bonus = 1.0f;
-static const float stiffness = 3.0f;
-static const float band_cost = 0.5f;
-static const float empty_band_cost = 2.0f;
-static const float observed_band_cost = 0.05f;
-static const float clique_cost = 2.0f;
-static const float clique_cost2 = 2.0f;
-static const float observed_cost = 4.0f;
-static const float observed_floor = 1.0f;
-static const float bias_share = 0.5f;
-static const float luma_share = 2.0f;
-static const float far_cost = 0.02f;
-static const float signal_scale = 1;
-static const float chroma_cost = 1;
+static const float stray_cost = 6;
+static const float still_bonus = 12;
+static const float still_distance = 0.5f;
+static const float stiffness = 9;
 static const float misfit_stiffness = 0.1f;
-static const float still_distance = 1;
-static const float left_scale = 1;
+static const float candidate_distance = 6;
+static const float estimate_cost = 0.2f;
+static const float estimate_cost2 = 0.3f;
+static const float observed_cost = 20;
+static const float observed_floor = 1.1f;
+static const float far_cost = 0.15f;
+static const float still_far_cost = 0.03f;
+static const float band_cost = 0.03f;
+static const float chroma_cost = 1;
+static const float spread_cost = 0.2f;
+static const float spread_floor = 1.5f;
+static const float left_scale = 0.65f;
+static const float bias_share = 0.1f;
+static const float luma_share = 2;
+static const float signal_cost = 2;
+static const float signal_band_cost = 2;
+static const float signal_floor = 1;
+static const float signal_scale = 2;
+static const float signal_prior = 3;
+static const float chroma_link_cost = 1;
+static const float memory = 0.2f;
+static const float mean_cost = 0.02f;
 static const float least_link = 0.02f;
 static const float fresh_noise = 0.55f;
-static const float candidate_distance = 6;
 
 typedef struct {
     const MrfLinkJob *job;
@@ -35,17 +43,16 @@ typedef struct {
     int x, y, colours;
     float gain;     /* of the noise's variance at this tone */
     float variance; /* of the noise, summed over the clique */
-    Block observed[3], estimate[3];
-    Block slope[2];                       /* of the estimate's luma, less its mean */
-    float xx, xy, yy;                     /* their products */
-    Block sensitivity[3];                 /* of each band to a change in the estimate */
-    Block pull[3], weight[3], squares[3]; /* sums over the links of a d, a and a^2 */
+    Block observed[3];
+    Block estimate;   /* its luma */
+    Block slope[2];   /* of that, less its mean */
+    Block signal;
+    float signals;
+    float xx, xy, yy; /* their products */
+    /* For each band, sums over the links of a, a^2, a d and a d^2, where a link has the weight a
+     * and differs from the clique by d. */
+    Block weight[3], squares[3], pull[3], spread[3];
 } Clique;
-
-/* A destination, less the clique itself. */
-typedef struct {
-    Block observed[3], estimate[3];
-} Difference;
 
 static void read_at(Block *block, const Clique *clique, const MrfImage *image, int plane,
                     MrfMotion motion)
@@ -78,27 +85,24 @@ static void find_slopes(Clique *clique)
 static void prepare(Clique *clique)
 {
     const MrfLinkFrame *frame = clique->job->frame;
-    for (int c = 0; c < clique->colours; c++) {
-        read_at(&clique->observed[c], clique, &frame->observed, c, (MrfMotion){0});
-        read_at(&clique->estimate[c], clique, &frame->estimate, c, (MrfMotion){0});
-    }
+    read_at(&clique->estimate, clique, &frame->estimate, 0, (MrfMotion){0});
     const float tone =
-        block_sum(&clique->estimate[0]) / (MRF_NOISE_BANDS * sqrtf((float)clique->colours));
+        block_sum(&clique->estimate) / (MRF_NOISE_BANDS * sqrtf((float)clique->colours));
     const float gain = mrf_noise_tone_gain(clique->job->noise, tone);
     clique->gain = gain * gain;
     for (int c = 0; c < clique->colours; c++) {
+        read_at(&clique->observed[c], clique, &frame->observed, c, (MrfMotion){0});
         clique->variance += MRF_NOISE_BANDS * clique->gain * clique->tables->variance[c];
-        Block bands = clique->estimate[c];
-        to_bands(&bands, clique);
-        for (int j = 0; j < MRF_CLIQUE; j++) {
-            const Row precision = ((const Row *)clique->tables->precision[c])[j] / clique->gain;
-            const Row signal = bands.rows[j] * bands.rows[j] * precision;
-            clique->sensitivity[c].rows[j] =
-                precision * (band_cost + empty_band_cost / (1 + signal_scale * signal)) *
-                (c ? chroma_cost : 1);
-        }
     }
     find_slopes(clique);
+    clique->signal = clique->estimate;
+    block_centre(&clique->signal);
+    to_bands(&clique->signal, clique);
+    for (int j = 0; j < MRF_CLIQUE; j++) {
+        Row *band = &clique->signal.rows[j];
+        *band = 1 - 1 / (1 + *band * *band * ((const Row *)clique->tables->precision[0])[j] * (signal_scale / clique->gain));
+    }
+    clique->signals = block_sum(&clique->signal);
 }
 
 static bool lands_inside(const Clique *clique, MrfMotion motion)
@@ -111,7 +115,8 @@ static bool lands_inside(const Clique *clique, MrfMotion motion)
 
 typedef struct {
     MrfMotion motion;
-    float energy; /* in units of the noise's variance in luma */
+    float misfit; /* of the estimates, in units of the noise's variance in luma */
+    float energy; /* that and the prior */
 } Candidate;
 
 /* The energy of a destination, which if `movable` first moves by one Gauss-Newton step to the
@@ -120,11 +125,11 @@ static Candidate try_destination(const Clique *clique, const MrfLinkFrame *to, M
                                  float prior, bool movable)
 {
     if (!lands_inside(clique, motion))
-        return (Candidate){motion, INFINITY};
+        return (Candidate){motion, INFINITY, INFINITY};
     const float variance = clique->gain * clique->tables->variance[0];
     Block gap;
     read_at(&gap, clique, &to->estimate, 0, motion);
-    block_subtract(&gap, &clique->estimate[0]);
+    block_subtract(&gap, &clique->estimate);
     block_centre(&gap);
     float energy = block_dot(&gap, &gap);
     if (movable) {
@@ -141,7 +146,7 @@ static Candidate try_destination(const Clique *clique, const MrfLinkFrame *to, M
         energy += share * (dx * along_x + dy * along_y);
         motion = (MrfMotion){motion.x + share * dx, motion.y + share * dy};
     }
-    return (Candidate){motion, energy / variance + prior};
+    return (Candidate){motion, energy / variance, energy / variance + prior};
 }
 
 static MrfMotion follow(const Clique *clique, const MrfMotionField *flow, MrfMotion so_far,
@@ -207,30 +212,36 @@ static float novelty(const Clique *clique, const Block *observed, Block *previou
 
 /* The probability of the link against "no link". The clique's mean is left to its own band, so
  * that a change of exposure breaks no more than that. */
-static float weigh_link(const Clique *clique, const Difference *gap, int steps)
+static float weigh_link(const Clique *clique, const Candidate *link, const Block *gap)
 {
-    const float estimated = energy_of(gap->estimate, clique->colours) / clique->variance;
-    const float observed = energy_of(gap->observed, clique->colours) / (2 * clique->variance);
-    const float excess = MAX(observed - observed_floor, 0);
-    return 1 / (1 + far_cost * (float)steps + estimated * (clique_cost + clique_cost2 * estimated) +
-                observed_cost * excess);
+    const float estimated = link->misfit / MRF_NOISE_BANDS;
+    const float observed = energy_of(gap, clique->colours) / (2 * clique->variance);
+    return estimated * (estimate_cost + estimate_cost2 * estimated) +
+                observed_cost * MAX(observed - observed_floor, 0);
 }
 
-static void add_link(Clique *clique, Difference *gap, float link)
+static void add_link(Clique *clique, Block *gap, float link, float far, float mis, float *past)
 {
+    float excess = 0;
     for (int c = 0; c < clique->colours; c++) {
-        to_bands(&gap->observed[c], clique);
-        to_bands(&gap->estimate[c], clique);
+        const float cost = band_cost / clique->gain * (c ? chroma_cost : 1);
+        to_bands(&gap[c], clique);
+        if (!c) {
+            Row sum = {0};
+            for (int j = 0; j < MRF_CLIQUE; j++)
+                sum += gap[0].rows[j] * gap[0].rows[j] * ((const Row *)clique->tables->precision[0])[j] * clique->signal.rows[j];
+            excess = MAX(row_sum(&sum) / (2 * clique->gain) - signal_floor * clique->signals, 0) / (clique->signals + signal_prior);
+            mis += signal_cost * excess + memory * *past + mean_cost * gap[0].rows[0][0] * gap[0].rows[0][0] * clique->tables->precision[0][0] / clique->gain;
+            *past = MIN(mis, 20);
+        }
         for (int j = 0; j < MRF_CLIQUE; j++) {
-            const Row observed = gap->observed[c].rows[j], estimated = gap->estimate[c].rows[j];
-            const Row precision = ((const Row *)clique->tables->precision[c])[j];
-            const Row surprise =
-                observed * observed * precision * (observed_band_cost / clique->gain);
-            const Row weight = link / (1 + estimated * estimated * clique->sensitivity[c].rows[j] +
-                                       surprise * surprise);
-            clique->pull[c].rows[j] += weight * observed;
+            const Row d = gap[c].rows[j];
+            const Row surprise = d * d * ((const Row *)clique->tables->precision[c])[j] * cost;
+            const Row weight = link / ((1 + surprise * surprise) * (far + mis * (c ? chroma_link_cost : 1) + (c ? 0 : signal_band_cost) * excess * clique->signal.rows[j]));
             clique->weight[c].rows[j] += weight;
             clique->squares[c].rows[j] += weight * weight;
+            clique->pull[c].rows[j] += weight * d;
+            clique->spread[c].rows[j] += weight * d * d;
         }
     }
 }
@@ -250,6 +261,7 @@ static MrfMotion link_side(Clique *clique, MrfSide side)
     const MrfLinkFrame *frame = clique->job->frame;
     MrfMotion motion = {0}, mean = {0};
     Block previous[3] = {0};
+    float past = 0;
     for (int steps = 1; steps <= clique->job->neighbours[side]; steps++) {
         const MrfMotionField *flow = &frame->motion[side];
         frame += mrf_side_step(side);
@@ -257,19 +269,19 @@ static MrfMotion link_side(Clique *clique, MrfSide side)
         if (!isfinite(chosen.energy))
             break;
         motion = chosen.motion;
-        Difference gap;
+        Block gap[3];
         for (int c = 0; c < clique->colours; c++) {
-            read_at(&gap.observed[c], clique, &frame->observed, c, motion);
-            read_at(&gap.estimate[c], clique, &frame->estimate, c, motion);
-            block_subtract(&gap.observed[c], &clique->observed[c]);
-            block_subtract(&gap.estimate[c], &clique->estimate[c]);
+            read_at(&gap[c], clique, &frame->observed, c, motion);
+            block_subtract(&gap[c], &clique->observed[c]);
         }
-        const float link = weigh_link(clique, &gap, steps) * share_known(clique, frame, motion);
+        const float mis = weigh_link(clique, &chosen, gap);
+        const float known = share_known(clique, frame, motion), link = known / (1 + mis);
         if (!(link > least_link))
             continue;
         if (steps == 1)
             mean = (MrfMotion){link * motion.x, link * motion.y};
-        add_link(clique, &gap, link * clique->job->trust * novelty(clique, gap.observed, previous));
+        const bool still = motion.x == 0 && motion.y == 0;
+        add_link(clique, gap, known * clique->job->trust * novelty(clique, gap, previous), 1 + (still ? still_far_cost : far_cost) * (float)steps, mis, &past);
     }
     return mean;
 }
@@ -282,9 +294,14 @@ static void merge(const Clique *clique, MrfCliqueLinks *links)
     for (int c = 0; c < clique->colours; c++) {
         Block change, gone;
         for (int j = 0; j < MRF_CLIQUE; j++) {
-            const Row own = 1 / (1 + clique->weight[c].rows[j]);
-            const Row noise = (1 + clique->squares[c].rows[j]) * own * own;
-            change.rows[j] = clique->pull[c].rows[j] * own;
+            const Row w = clique->weight[c].rows[j];
+            const Row mean = clique->pull[c].rows[j] / (1 + w);
+            Row q = (clique->spread[c].rows[j] / (1 + w) - mean * mean) * ((const Row *)clique->tables->precision[c])[j] / clique->gain - spread_floor;
+            q = (Row)((RowMask)q & (q > 0));
+            const Row k = 1 / (1 + spread_cost * q * (1 + w));
+            const Row own = 1 / (1 + k * w);
+            const Row noise = (1 + k * k * clique->squares[c].rows[j]) * own * own;
+            change.rows[j] = k * clique->pull[c].rows[j] * own;
             gone.rows[j] =
                 1 - (noise + bias_share * (own - noise)) * (left_scale + (1 - left_scale) * own);
         }
