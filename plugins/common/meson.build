@@ -3,6 +3,7 @@ common_sources = files(
   'clip.c',
   'controls.c',
   'dialog.c',
+  'cutout.c',
   'drawable.c',
   'forecast.c',
   'format.c',

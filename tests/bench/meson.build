@@ -4,3 +4,5 @@ endif
 
 openblas = dependency('openblas', required: false, disabler: true, include_type: 'system')
 executable('mrf-bench-matrix', 'matrix.c', dependencies: [mrf_internal_dep, openblas])
+
+subdir('segment')

@@ -1,0 +1,3 @@
+core_sources += files(
+  'coarse.c', 'colours.c', 'enclosure.c', 'graph.c', 'matte.c', 'mixture.c', 'paint.c', 'pyramid.c', 'refine.c',
+  'seeds.c', 'segment.c', 'settings.c', 'strokes.c', 'terms.c', 'thin.c')

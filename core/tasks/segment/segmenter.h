@@ -1,0 +1,32 @@
+/* The state of a segmentation, and its stages. */
+#pragma once
+
+#include "tasks/segment/graph.h"
+#include "tasks/segment/terms.h"
+
+struct MrfSegmenter {
+    MrfPyramid pyramid;
+    /* The rest belongs to the last cut. */
+    MrfSegmentSettings settings;
+    MrfSeeds seeds;
+    MrfTerms terms;
+    MrfArena *arena;
+    const MrfPyramidLevel *finest; /* that was last refined */
+};
+
+/* Labels the top level, and fills in the terms. */
+bool mrf_segment_coarse(MrfSegmenter *segmenter, const MrfContext *context, GError **error);
+
+/* Labels `rect` of a level from the next smaller one, by cuts in a band along the outlines. */
+bool mrf_segment_refine(const MrfSegmenter *segmenter, const MrfPyramidLevel *level, MrfRect rect,
+                        const MrfContext *context, GError **error);
+
+/* Follows the parts that were too thin for smaller levels, from the outlines in `rect`. */
+void mrf_segment_follow_thin(const MrfSegmenter *segmenter, const MrfPyramidLevel *level,
+                             MrfRect rect);
+
+/* The label of region 0. */
+static inline int mrf_segment_first_label(const MrfSegmenter *segmenter)
+{
+    return segmenter->settings.regions == MRF_REGIONS_OBJECT ? MRF_KEEP : 0;
+}
