@@ -2,8 +2,27 @@
 
 #include <glib/gi18n-lib.h>
 #include <stdint.h>
+#include <unistd.h>
+
+#include "mrf/context.h"
 
 G_DEFINE_QUARK(mrf_error, mrf_error)
+
+/* Unix grants memory that it does not have, and later kills whoever uses it. Windows refuses it. */
+bool mrf_memory_check(G_GNUC_UNUSED double bytes, G_GNUC_UNUSED GError **error)
+{
+#ifdef G_OS_UNIX
+    const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (bytes > installed) {
+        g_set_error(error, MRF_ERROR, MRF_ERROR_MEMORY,
+                    _("This needs about %.0f MB of memory, and the machine has %.0f MB. Work on a "
+                      "smaller area, or scale the image down."),
+                    bytes / 1e6, installed / 1e6);
+        return false;
+    }
+#endif
+    return true;
+}
 
 static void *checked(void *memory, size_t count, size_t size, GError **error)
 {

@@ -24,6 +24,9 @@ typedef struct {
     int64_t opaque_pixels;
 } MrfOutput;
 
+/* Fails if GIMP could not hold `count` results that differ from `source` in `box`. */
+bool mrf_output_check_room(const MrfDrawable *source, MrfRect box, int count, GError **error);
+
 /* A whole-layer result for `image`: it has the pixels of `source` wherever none are written, and
  * its offsets, mode, opacity, visibility and mask. `source` must outlive it, and `image` be its own
  * or one of the same type, precision and profile. */

@@ -56,6 +56,7 @@ static bool run(MrfCall *call, GError **error)
     g_auto(MrfSelection) selection = {0};
     MrfNoise noise;
     if (!layer || !mrf_selection_open(&selection, call->image, layer->bounds, error) ||
+        !mrf_output_check_room(layer, selection.box, 1, error) ||
         !mrf_denoise_measure(&layer->source, settings, &measure, &noise, error))
         return false;
     g_autoptr(GPtrArray) outputs = new_layers(call, layer, &selection, error);
