@@ -180,13 +180,18 @@ static bool parse_word(const MrfSetting *table, void *values, MrfSettingsText ki
     return mrf_setting_parse(setting, values, parts[1], error);
 }
 
-bool mrf_settings_parse(const MrfSetting *table, void *values, MrfSettingsText kind,
-                        const char *text, GError **error)
+char **mrf_settings_split(const char *text, const char *separators)
 {
     g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
     /* Compatibility forms turn the no-break spaces of pasted text into plain ones. */
     g_autofree char *plain = g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
-    g_auto(GStrv) words = g_strsplit_set(plain, " \t\r\n", -1);
+    return g_strsplit_set(plain, separators, -1);
+}
+
+bool mrf_settings_parse(const MrfSetting *table, void *values, MrfSettingsText kind,
+                        const char *text, GError **error)
+{
+    g_auto(GStrv) words = mrf_settings_split(text, MRF_SPACES);
     for (char **word = words; *word; word++)
         if (**word && !parse_word(table, values, kind, *word, error))
             return false;

@@ -37,3 +37,15 @@ MrfSink mrf_sink_from_window(MrfWindow *window)
 {
     return (MrfSink){write_window, window};
 }
+
+static bool write_shifted(void *data, MrfRect rect, const MrfImage *pixels, GError **error)
+{
+    const MrfShift *shift = data;
+    return shift->sink->write(shift->sink->data, mrf_rect_within(rect, shift->frame), pixels,
+                              error);
+}
+
+MrfSink mrf_sink_from_shift(MrfShift *shift)
+{
+    return (MrfSink){write_shifted, shift};
+}

@@ -16,7 +16,9 @@ static bool is_number(const MrfSetting *setting)
 static int digits(const MrfSetting *setting)
 {
     const double span = setting->maximum - setting->minimum;
-    return setting->type == MRF_SETTING_INTEGER || span > SLIDER_SPAN ? 0 : span > 20 ? 1 : 2;
+    if (setting->type == MRF_SETTING_INTEGER || span > SLIDER_SPAN)
+        return 0;
+    return span > 20 ? 1 : span > 0.5 ? 2 : 3;
 }
 
 static double read_value(const MrfControl *control)

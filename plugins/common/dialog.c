@@ -233,6 +233,14 @@ static void free_dialog(MrfDialog *dialog)
     g_free(dialog);
 }
 
+static void reset(MrfCall *call)
+{
+    mrf_settings_reset(call->procedure->settings, call->settings);
+    for (int i = 0; i < MRF_MAX_PARAMETERS; i++)
+        if (call->arguments[i].text)
+            call->arguments[i].text[0] = '\0';
+}
+
 bool mrf_dialog_run(MrfDialog *dialog)
 {
     gtk_widget_set_visible(dialog->expander,
@@ -240,7 +248,7 @@ bool mrf_dialog_run(MrfDialog *dialog)
     int response = GTK_RESPONSE_NONE;
     do {
         if (response == RESPONSE_RESET)
-            mrf_settings_reset(dialog->call->procedure->settings, dialog->call->settings);
+            reset(dialog->call);
         mrf_dialog_changed(dialog);
         response = gimp_dialog_run(GIMP_DIALOG(dialog->window));
         for (guint i = 0; i < dialog->controls->len; i++)

@@ -7,6 +7,7 @@ common_sources = files(
   'drawable.c',
   'forecast.c',
   'format.c',
+  'group.c',
   'heap.c',
   'host.c',
   'layers.c',

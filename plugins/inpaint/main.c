@@ -5,19 +5,6 @@
 #include "inpaint/dialog.h"
 #include "inpaint/scene.h"
 
-/* Takes the picture's rectangles to a layer that starts at `bounds` in it. */
-typedef struct {
-    const MrfSink *sink;
-    MrfRect bounds;
-} Shift;
-
-static bool write_shifted(void *data, MrfRect rect, const MrfImage *pixels, GError **error)
-{
-    const Shift *shift = data;
-    return shift->sink->write(shift->sink->data, mrf_rect_within(rect, shift->bounds), pixels,
-                              error);
-}
-
 static MrfOutput *new_patch(const MrfScene *scene, const MrfFill *fill, MrfId image,
                             const char *name, GError **error)
 {
@@ -25,10 +12,11 @@ static MrfOutput *new_patch(const MrfScene *scene, const MrfFill *fill, MrfId im
     const MrfRect on_canvas = {scene->picture->bounds.x + bounds.x,
                                scene->picture->bounds.y + bounds.y, bounds.width, bounds.height};
     g_autoptr(MrfOutput) output = mrf_output_new_patch(image, name, on_canvas, error);
-    if (!output ||
-        !mrf_fill_write(fill, &(MrfSink){write_shifted, &(Shift){&output->sink, bounds}}, error))
+    if (!output)
         return NULL;
-    return g_steal_pointer(&output);
+    MrfShift shift = {&output->sink, bounds};
+    const MrfSink sink = mrf_sink_from_shift(&shift);
+    return mrf_fill_write(fill, &sink, error) ? g_steal_pointer(&output) : NULL;
 }
 
 static MrfOutput *new_whole_layer(const MrfScene *scene, const MrfFill *fill, MrfId image,

@@ -52,6 +52,11 @@ typedef enum {
 const MrfSetting *mrf_settings_find(const MrfSetting *table, const char *key);
 void mrf_settings_reset(const MrfSetting *table, void *values);
 
+#define MRF_SPACES " \t\r\n"
+
+/* What lies between the separators in a user's text, empty words too. The caller frees them. */
+char **mrf_settings_split(const char *text, const char *separators);
+
 /* Applies `key=value` words on top of `values`. On failure some may have been applied. */
 bool mrf_settings_parse(const MrfSetting *table, void *values, MrfSettingsText kind,
                         const char *text, GError **error);

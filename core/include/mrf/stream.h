@@ -40,3 +40,11 @@ typedef struct {
 } MrfWindow;
 
 MrfSink mrf_sink_from_window(MrfWindow *window);
+
+/* A sink that passes rectangles on to `sink` as they are seen from the corner of `frame`. */
+typedef struct {
+    const MrfSink *sink;
+    MrfRect frame;
+} MrfShift;
+
+MrfSink mrf_sink_from_shift(MrfShift *shift);

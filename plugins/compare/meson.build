@@ -1,0 +1,1 @@
+plugin_sources += {'compare': files('dialog.c', 'main.c', 'sheet.c')}
