@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/colour.h"
+#include "base/forecast.h"
 #include "base/missing.h"
 #include "base/tiles.h"
 #include "models/noise/clipping.h"
@@ -45,9 +46,8 @@ const char *const *mrf_denoise_extras(const MrfDenoiseSettings *settings)
 double mrf_denoise_expected_seconds(const MrfDenoiseSettings *settings, double pixels, int colours,
                                     const MrfContext *context)
 {
-    const double slowdown = context->level == MRF_LEVEL_BASELINE ? 3 : 1;
-    return method_of(settings)->plan(settings, colours, NULL).cost * pixels / 1e6 * slowdown /
-           context->threads;
+    return mrf_forecast_seconds(context, method_of(settings)->plan(settings, colours, NULL).cost,
+                                pixels);
 }
 
 static bool flat_area(const MrfSource *source, const MrfDenoiseSettings *settings, MrfRect *area,

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/forecast.h"
 #include "base/parallel.h"
 #include "tasks/inpaint/window.h"
 
@@ -216,13 +217,15 @@ double mrf_inpaint_expected_seconds(const MrfInpaintInput *input,
     const MrfInpaintMethod *method = methods[MRF_STAGE_THIN];
     const MrfContext quiet = {context->threads, .level = context->level};
     g_auto(Plan) plan = {0};
-    if (!method->seconds ||
+    if (method->cost.hole == 0 ||
         !make_plan(&plan, input, mrf_source_bounds(&input->picture), settings, &quiet, NULL))
         return 0;
     double pixels = 0;
     for (unsigned i = 0; i < plan.pieces->len; i++)
         pixels += area(g_array_index(plan.pieces, MrfPiece, i).window);
-    return method->seconds(method->choice.name, pixels, input->picture.colours, context);
+    return input->picture.colours *
+           (mrf_forecast_seconds(context, method->cost.window, pixels) +
+            mrf_forecast_seconds(context, method->cost.hole, (double)plan.hole->count));
 }
 
 bool mrf_inpaint_image(const MrfImage *image, const MrfImage *selection,

@@ -1,3 +1,3 @@
 core_sources += files(
   'fill.c', 'grain.c', 'hole.c', 'inpaint.c', 'pieces.c', 'settings.c', 'window.c',
-  'methods/denoisers.c', 'methods/pairwise.c', 'methods/patches.c')
+  'methods/belief.c', 'methods/pairwise.c', 'methods/patches.c', 'methods/switchable_foe.c')

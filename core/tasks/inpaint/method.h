@@ -12,8 +12,7 @@ typedef struct {
     /* Fill `target`, whose pixels that are not known hold 0. Only a method that copies is given
      * a donor, and alpha among the planes; the others get alpha as a grey picture of its own. */
     MrfPatches problem;
-    const char *method; /* its name */
-    bool thick;         /* whether the hole may be more than about 13 pixels thick */
+    bool thick; /* whether the hole may be more than about 13 pixels thick */
     MrfArena *scratch;
     const MrfContext *context;
 } MrfInpaintJob;
@@ -22,8 +21,11 @@ typedef struct {
     MrfChoice choice;
     bool copies; /* so it needs wide surroundings, and brings their grain along */
     bool (*run)(const MrfInpaintJob *job, GError **error);
-    /* For a slow method: the seconds that windows of this many pixels take. */
-    double (*seconds)(const char *method, double pixels, int colours, const MrfContext *context);
+    /* For a slow method, as mrf_forecast_seconds() takes it: for each channel of the windows, and
+     * on top of that for each channel of the hole. */
+    struct {
+        double window, hole;
+    } cost;
 } MrfInpaintMethod;
 
 extern const MrfInpaintMethod mrf_inpaint_switchable_foe, mrf_inpaint_patches,

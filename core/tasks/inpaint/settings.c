@@ -11,6 +11,9 @@ static const MrfChoice *const methods[] = {
     &mrf_inpaint_patches.choice,
     &mrf_inpaint_switchable.choice,
     &mrf_inpaint_gaussian.choice,
+    &mrf_inpaint_foe.choice,
+    &mrf_inpaint_bp_student.choice,
+    &mrf_inpaint_bp_foe.choice,
     NULL,
 };
 

@@ -119,7 +119,6 @@ static bool run_method(const MrfInpaintMethod *method, MrfInpaintJob *job, int c
     const MrfImage alpha = mrf_image_planes(&target->pixels, colours, 1);
     target->pixels.planes = job->problem.donor.pixels.planes =
         colours + (method->copies && alpha_varies);
-    job->method = method->choice.name;
     if (!method->run(job, error))
         return false;
     target->pixels = alpha;

@@ -1,13 +1,13 @@
-/* The methods that Denoise has too. To them, the hole is pixels with no weight. */
+/* The default denoiser, to which the hole is pixels with no weight. */
 #include <glib/gi18n-lib.h>
 
 #include "base/filters/dilate.h"
 #include "mrf/denoise.h"
 #include "tasks/inpaint/method.h"
 
-enum { REACH = 6 }; /* how far these models carry what they know into a hole */
+enum { REACH = 6 }; /* how far the model carries what it knows into a hole */
 
-/* Beyond their reach, the switchable MRF's fill stands in for observations. */
+/* Beyond its reach, the switchable MRF's fill stands in for observations. */
 static bool fill_depths(const MrfInpaintJob *job, MrfPartialImage *start, GError **error)
 {
     const MrfPartialImage *target = &job->problem.target;
@@ -29,13 +29,6 @@ static bool fill_depths(const MrfInpaintJob *job, MrfPartialImage *start, GError
     return true;
 }
 
-static bool settings_for(const char *method, MrfDenoiseSettings *settings, GError **error)
-{
-    mrf_settings_reset(mrf_denoise_settings, settings);
-    return mrf_setting_parse(mrf_settings_find(mrf_denoise_settings, "method"), settings, method,
-                             error);
-}
-
 static bool run(const MrfInpaintJob *job, GError **error)
 {
     const MrfImage *pixels = &job->problem.target.pixels;
@@ -43,8 +36,8 @@ static bool run(const MrfInpaintJob *job, GError **error)
     noise.holes = true;
     MrfPartialImage start = {.known = job->problem.target.known};
     MrfDenoiseSettings settings;
-    if (!settings_for(job->method, &settings, error) ||
-        !mrf_arena_image(job->scratch, &start.pixels, pixels->width, pixels->height, pixels->planes,
+    mrf_settings_reset(mrf_denoise_settings, &settings);
+    if (!mrf_arena_image(job->scratch, &start.pixels, pixels->width, pixels->height, pixels->planes,
                          error))
         return false;
     mrf_image_copy(&start.pixels, pixels);
@@ -53,36 +46,8 @@ static bool run(const MrfInpaintJob *job, GError **error)
                              error);
 }
 
-static double seconds(const char *method, double pixels, int colours, const MrfContext *context)
-{
-    MrfDenoiseSettings settings;
-    return settings_for(method, &settings, NULL)
-               ? mrf_denoise_expected_seconds(&settings, pixels, colours, context)
-               : 0;
-}
-
 const MrfInpaintMethod mrf_inpaint_switchable_foe = {
     {"switchable-foe", N_("Switchable Field of Experts"),
      N_("Continues edges and fine detail: for specks, scratches and lettering")},
     .run = run,
-};
-
-const MrfInpaintMethod mrf_inpaint_foe = {
-    {"foe", N_("Field of Experts"), N_("5x5 cliques by gradient descent; slow")},
-    .run = run,
-    .seconds = seconds,
-};
-
-const MrfInpaintMethod mrf_inpaint_bp_student = {
-    {"bp-student", N_("Belief propagation, Student-t"),
-     N_("Pairwise cliques with heavy tails; slow")},
-    .run = run,
-    .seconds = seconds,
-};
-
-const MrfInpaintMethod mrf_inpaint_bp_foe = {
-    {"bp-foe", N_("Belief propagation, Field of Experts"),
-     N_("2x2 cliques, in the range that a pairwise pass finds; slow")},
-    .run = run,
-    .seconds = seconds,
 };
