@@ -90,13 +90,19 @@ bool mrf_segment_coarse(MrfSegmenter *segmenter, const MrfContext *context, GErr
     if (!mrf_terms_init(&segmenter->terms, &graph.features, sets, &segmenter->seeds,
                         settings->regions == MRF_REGIONS_OBJECT, arena, context, error))
         return false;
-    const MrfImage costs = segmenter->terms.costs;
-    start_labels(&costs, sets, top->labels);
-    if (!mrf_potts_minimise(&(MrfPotts){costs, graph.links, movable}, top->labels, arena, error))
+    MrfPotts potts = {segmenter->terms.costs, graph.links, movable};
+    start_labels(&potts.costs, sets, top->labels);
+    if (!mrf_potts_minimise(&potts, top->labels, arena, error))
         return false;
-    if (settings->feedback && settings->links == MRF_LINKS_SWITCHES &&
-        (!mrf_graph_init(&graph, pyramid, top, all, top->labels, settings, arena, context, error) ||
-         !mrf_potts_minimise(&(MrfPotts){costs, graph.links, movable}, top->labels, arena, error)))
+    drop_strays(segmenter, sets, queue);
+
+    /* The second round learns from the first: the regions' colours, and perhaps the switches. */
+    if (!mrf_terms_learn(&segmenter->terms, top->labels, arena, error) ||
+        (settings->feedback &&
+         !mrf_graph_init(&graph, pyramid, top, all, top->labels, settings, arena, context, error)))
+        return false;
+    potts.links = graph.links;
+    if (!mrf_potts_minimise(&potts, top->labels, arena, error))
         return false;
     drop_strays(segmenter, sets, queue);
     return true;

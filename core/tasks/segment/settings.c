@@ -40,6 +40,6 @@ const MrfSetting mrf_segment_settings[] = {
          MRF_CHOICE("contrast", N_("Contrast"), N_("Plain differences between neighbours"))),
      .label = N_("Links b_y"), .help = N_("What tells where the picture has edges")},
     {"feedback", MRF_SETTING_BOOLEAN, MRF_SETTING_ADVANCED, FIELD(feedback),
-     .label = N_("_Feedback"), .help = N_("Lets a first cut inform the switches, and cuts again")},
+     .label = N_("_Feedback"), .help = N_("Lets the first cut inform the switches of the second")},
     {0},
 };

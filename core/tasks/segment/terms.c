@@ -228,16 +228,38 @@ static void add_paths(Work *work, const MrfImage *costs, const MrfContext *conte
     }
 }
 
+static bool add_regions(const Work *work, MrfTerms *terms, GError **error)
+{
+    mrf_image_copy(&terms->costs, &terms->stroke_costs);
+    return fit_colours(work, terms->volumes, error) &&
+           add_colour(work, &terms->costs, mrf_segment_weights.regions_colour, error);
+}
+
+bool mrf_terms_learn(MrfTerms *terms, const uint8_t *labels, MrfArena *arena, GError **error)
+{
+    const MrfImage *costs = &terms->costs;
+    Work work = {&terms->colours, .labels = costs->planes, .arena = arena};
+    if (!mrf_arena_image(arena, &work.shares, costs->width, costs->height, work.labels, error) ||
+        !mrf_arena_image(arena, &work.colour, costs->width, costs->height, work.labels, error))
+        return false;
+    for (int label = 0; label < work.labels; label++)
+        for (int y = 0, i = 0; y < costs->height; y++)
+            for (int x = 0; x < costs->width; x++, i++)
+                mrf_image_row(&work.shares, label, y)[x] = (float)(labels[i] == label);
+    return add_regions(&work, terms, error);
+}
+
 bool mrf_terms_init(MrfTerms *terms, const MrfImage *features, MrfLabelSet *sets,
                     const MrfSeeds *seeds, bool object, MrfArena *arena, const MrfContext *context,
                     GError **error)
 {
     const int width = features->width;
     const int height = features->height;
-    const MrfImage *costs = &terms->costs;
+    const MrfImage *costs = &terms->stroke_costs;
     Work work = {&terms->colours, sets, seeds->labels, .arena = arena};
     if (!mrf_colours_init(&terms->colours, features, arena, error) ||
         !mrf_arena_image(arena, &terms->costs, width, height, work.labels, error) ||
+        !mrf_arena_image(arena, &terms->stroke_costs, width, height, work.labels, error) ||
         !mrf_arena_image(arena, &work.shares, width, height, work.labels, error) ||
         !mrf_arena_image(arena, &work.colour, width, height, work.labels, error) ||
         !mrf_arena_image(arena, &work.distances, width, height, PATHS * work.labels, error) ||
@@ -259,6 +281,5 @@ bool mrf_terms_init(MrfTerms *terms, const MrfImage *features, MrfLabelSet *sets
 
     /* The strokes miss many colours. The regions that they suggest have them all. */
     shares_from_costs(&work, costs);
-    return fit_colours(&work, terms->volumes, error) &&
-           add_colour(&work, costs, mrf_segment_weights.regions_colour, error);
+    return add_regions(&work, terms, error);
 }
