@@ -108,6 +108,7 @@ class Gimp:
         """Floats; a drawable with one channel gives two dimensions."""
         width = self.number(f"(gimp-drawable-width {drawable})")
         height = self.number(f"(gimp-drawable-height {drawable})")
+        self._file.unlink(missing_ok=True)
         self.timed(f"(mrf-bench-read {drawable} {quote(self._file)})")
         planes = np.fromfile(self._file, np.float32).reshape(-1, height, width) * np.float32(255)
         picture: Picture = planes[0] if len(planes) == 1 else planes.transpose(1, 2, 0)
