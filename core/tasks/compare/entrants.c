@@ -30,7 +30,8 @@ const MrfChoice *const *mrf_compare_methods(MrfCompareTask task)
 bool mrf_compare_is_slow(MrfCompareTask task, const MrfChoice *method)
 {
     if (task == MRF_COMPARE_INPAINT)
-        return method != *mrf_compare_methods(task) && ((const MrfInpaintMethod *)method)->seconds;
+        return method != *mrf_compare_methods(task) &&
+               ((const MrfInpaintMethod *)method)->cost.window > 0;
     MrfDenoiseSettings settings;
     mrf_settings_reset(mrf_denoise_settings, &settings);
     mrf_setting_parse(method_row(task), &settings, method->name, NULL);
