@@ -45,14 +45,20 @@ static int even_side(int length, int size)
     return mrf_round_up((length + count - 1) / count, MRF_MAX_LANES);
 }
 
-static void plan(Run *run)
+MrfRect mrf_tiles_first(const MrfSource *source, int size)
 {
     /* Large tiles waste less on their halos, but a small image must still make several. */
+    const double side = sqrt((double)source->width * source->height);
+    size = MIN(size, MAX((int)(side / 3), SMALL_TILE));
+    return (MrfRect){0, 0, even_side(source->width, size), even_side(source->height, size)};
+}
+
+static void plan(Run *run)
+{
     const MrfRect region = run->region;
-    const double side = sqrt((double)run->source->width * run->source->height);
-    const int size = MIN(run->tiling->size, MAX((int)(side / 3), SMALL_TILE));
-    run->tile_width = even_side(run->source->width, size);
-    run->tile_height = even_side(run->source->height, size);
+    const MrfRect first = mrf_tiles_first(run->source, run->tiling->size);
+    run->tile_width = first.width;
+    run->tile_height = first.height;
     run->first_column = region.x / run->tile_width;
     run->first_row = region.y / run->tile_height;
     run->columns = (region.x + region.width - 1) / run->tile_width - run->first_column + 1;

@@ -29,5 +29,8 @@ typedef struct {
     void *data;
 } MrfTiling;
 
+/* The first cell of the grid for a tiling of this `size`. */
+MrfRect mrf_tiles_first(const MrfSource *source, int size);
+
 bool mrf_tiles_run(const MrfTiling *tiling, const MrfSource *source, MrfRect region,
                    const MrfSink *sink, const MrfContext *context, GError **error);

@@ -21,17 +21,10 @@ typedef struct {
     MrfNoise noise;
 } Denoise;
 
-static bool same(double a, double b)
-{
-    return a == b || (isnan(a) && isnan(b));
-}
-
 static bool measure(Denoise *denoise, const MrfPreviewJob *job, GError **error)
 {
     const MrfDenoiseSettings *now = job->settings;
-    const MrfDenoiseSettings *then = &denoise->measured_with;
-    if (denoise->measured && same(now->sigma, then->sigma) && same(now->flat_x, then->flat_x) &&
-        same(now->flat_y, then->flat_y) && now->flat_size == then->flat_size)
+    if (denoise->measured && mrf_denoise_measures_alike(now, &denoise->measured_with))
         return true;
     const MrfContext context = mrf_context_part(&job->context, 0, 0);
     denoise->measured_with = *now;

@@ -42,6 +42,12 @@ double mrf_denoise_expected_seconds(const MrfDenoiseSettings *settings, double p
 bool mrf_denoise_measure(const MrfSource *source, const MrfDenoiseSettings *settings,
                          const MrfContext *context, MrfNoise *noise, GError **error);
 
+/* Whether both settings give the same noise, so that it need not be measured again. */
+bool mrf_denoise_measures_alike(const MrfDenoiseSettings *a, const MrfDenoiseSettings *b);
+
+/* The source is worked on in a grid of such tiles. Regions made of whole ones waste no work. */
+MrfRect mrf_denoise_first_tile(const MrfSource *source, const MrfDenoiseSettings *settings);
+
 /* Gives `sink` the colours of `region`, without alpha, followed by a plane for each extra.
  * Pixels that are transparent or not finite count as missing, and get their neighbours' colour. */
 bool mrf_denoise(const MrfSource *source, MrfRect region, const MrfDenoiseSettings *settings,

@@ -85,6 +85,23 @@ bool mrf_denoise_measure(const MrfSource *source, const MrfDenoiseSettings *sett
     return true;
 }
 
+static bool same(double a, double b)
+{
+    return a == b || (isnan(a) && isnan(b));
+}
+
+bool mrf_denoise_measures_alike(const MrfDenoiseSettings *a, const MrfDenoiseSettings *b)
+{
+    return same(a->sigma, b->sigma) && same(a->flat_x, b->flat_x) && same(a->flat_y, b->flat_y) &&
+           a->flat_size == b->flat_size;
+}
+
+MrfRect mrf_denoise_first_tile(const MrfSource *source, const MrfDenoiseSettings *settings)
+{
+    return mrf_tiles_first(source,
+                           method_of(settings)->plan(settings, source->colours, NULL).tile_size);
+}
+
 static bool observe(const Denoiser *denoiser, const MrfTile *tile, MrfDenoiseJob *job,
                     GError **error)
 {

@@ -1,0 +1,1 @@
+core_suites += {'compare': files('suite.c')}

@@ -1,0 +1,1 @@
+gimp_suites += {'compare': files('suite.c', '../denoise/suite.c')}

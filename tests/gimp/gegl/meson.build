@@ -1,0 +1,1 @@
+gimp_suites += {'gegl': files('suite.c', '../denoise/suite.c')}
