@@ -5,41 +5,26 @@
 #include <math.h>
 
 #include "base/colour.h"
+#include "base/filters/blur.h"
 #include "base/missing.h"
 #include "models/noise/measure.h"
 
-enum { SIDE = 384, MOST_RADIUS = 24 };
-
-/* A Gaussian blur of every plane; `scratch` is one plane, wider and higher by 2 MOST_RADIUS. */
-static void blur(const MrfImage *image, float sigma, const MrfImage *scratch)
-{
-    const int radius = MIN((int)ceilf(2.5f * sigma), MOST_RADIUS);
-    float taps[2 * MOST_RADIUS + 1];
-    float total = 0;
-    for (int i = -radius; i <= radius; i++)
-        total += taps[i + radius] = expf(-(float)(i * i) / (2 * sigma * sigma));
-    for (int pass = 0; pass < 2 * image->planes; pass++) {
-        const MrfImage plane = mrf_image_planes(image, pass / 2, 1);
-        const int across = pass % 2;
-        mrf_image_copy_mirrored(scratch, &plane, across ? -radius : 0, across ? 0 : -radius);
-        mrf_image_fill(&plane, 0);
-        for (int y = 0; y < plane.height; y++)
-            for (int i = 0; i <= 2 * radius; i++) {
-                const float *restrict in =
-                    mrf_image_row(scratch, 0, across ? y : y + i) + across * i;
-                float *restrict out = mrf_image_row(&plane, 0, y);
-                const float tap = taps[i] / total;
-                for (int x = 0; x < plane.width; x++)
-                    out[x] += tap * in[x];
-            }
-    }
-}
+enum { SIDE = 384 };
 
 typedef struct {
     MrfRandom *random;
-    MrfImage clean, noise, spare, scratch;
+    MrfArena *arena;
+    MrfImage clean, noise, spare, bordered;
     float sigma;
 } Studio;
+
+/* A shot is small, so a failure here ends the trainer as one of g_new() would. */
+static void blur(const Studio *studio, const MrfImage *image, float sigma)
+{
+    g_autoptr(GError) error = NULL;
+    if (!mrf_blur(image, sigma, studio->arena, &error))
+        g_error("%s", error->message);
+}
 
 /* Moves some planes of the noise towards their blur, or with a negative amount sharpens them. */
 static void soften(const Studio *studio, int first, int count, float sigma, float amount)
@@ -47,7 +32,7 @@ static void soften(const Studio *studio, int first, int count, float sigma, floa
     const MrfImage planes = mrf_image_planes(&studio->noise, first, count);
     const MrfImage blurred = mrf_image_planes(&studio->spare, 0, count);
     mrf_image_copy(&blurred, &planes);
-    blur(&blurred, sigma, &studio->scratch);
+    blur(studio, &blurred, sigma);
     mrf_image_blend(&planes, &blurred, amount);
 }
 
@@ -81,12 +66,12 @@ static void expose(const Studio *studio, const float *linear)
 /* Bilinear, plus `sharing` times the detail of the pixel's own colour, as good demosaicing has. */
 static void demosaic(const Studio *studio, float sharing)
 {
-    const ptrdiff_t down = studio->scratch.row_stride;
+    const ptrdiff_t down = studio->bordered.row_stride;
     const MrfImage mosaic = mrf_image_planes(&studio->spare, 0, 1);
-    mrf_image_copy_mirrored(&studio->scratch, &mosaic, -2, -2);
+    mrf_image_copy_mirrored(&studio->bordered, &mosaic, -2, -2);
     for (int y = 0; y < mosaic.height; y++)
         for (int x = 0; x < mosaic.width; x++) {
-            const float *at = mrf_image_row(&studio->scratch, 0, y + 2) + x + 2;
+            const float *at = mrf_image_row(&studio->bordered, 0, y + 2) + x + 2;
             const float beside = (at[-1] + at[1]) / 2, above = (at[-down] + at[down]) / 2;
             const float corners = (at[-down - 1] + at[-down + 1] + at[down - 1] + at[down + 1]) / 4;
             const float ring = (at[-2] + at[2] + at[-2 * down] + at[2 * down]) / 4;
@@ -150,7 +135,7 @@ static void make_uneven(const Studio *studio, float scale, float depth)
     for (int y = 0; y < field.height; y++)
         for (int x = 0; x < field.width; x++)
             mrf_image_row(&field, 0, y)[x] = mrf_random_between(studio->random, -1.73f, 1.73f);
-    blur(&field, scale, &studio->scratch);
+    blur(studio, &field, scale);
     for (int y = 0; y < field.height; y++)
         for (int x = 0; x < field.width; x++) {
             /* The blur left a deviation of 1 / (2 sqrt(pi) scale). */
@@ -203,7 +188,7 @@ static void add_noise(const Studio *studio, float sigma, float at_edges)
             for (int plane = 0; plane < 3; plane++)
                 squares += mrf_image_row(noise, plane, y)[x] * mrf_image_row(noise, plane, y)[x];
         }
-    blur(&edges, 1.5f, &studio->scratch);
+    blur(studio, &edges, 1.5f);
     const float scale = sigma / (float)sqrt(squares / (3.0 * noise->width * noise->height));
     for (int plane = 0; plane < 3; plane++)
         for (int y = 0; y < noise->height; y++)
@@ -248,12 +233,12 @@ static bool take_picture(Studio *studio, const GdkPixbuf *photo, GError **error)
     g_autoptr(GdkPixbuf) framed = frame(photo, zoom, SIDE, random);
     const int side = gdk_pixbuf_get_width(framed);
     if (!mrf_photo_from_pixbuf(&studio->clean, framed, 3, error) ||
-        !mrf_image_init(&studio->noise, side, side, 3, error) ||
-        !mrf_image_init(&studio->spare, side, side, 3, error) ||
-        !mrf_image_init(&studio->scratch, side + 2 * MOST_RADIUS, side + 2 * MOST_RADIUS, 1, error))
+        !mrf_arena_image(studio->arena, &studio->noise, side, side, 3, error) ||
+        !mrf_arena_image(studio->arena, &studio->spare, side, side, 3, error) ||
+        !mrf_arena_image(studio->arena, &studio->bordered, side + 4, side + 4, 1, error))
         return false;
     if (zoom > 1)
-        blur(&studio->clean, 0.3f * zoom, &studio->scratch);
+        blur(studio, &studio->clean, 0.3f * zoom);
     if (mrf_random_chance(random, 0.85f))
         make_sensor_noise(studio);
     else
@@ -301,7 +286,8 @@ bool mrf_shot_init_clean(MrfShot *shot, const GdkPixbuf *photo, MrfRandom *rando
 
 bool mrf_shot_init(MrfShot *shot, const GdkPixbuf *photo, MrfRandom *random, GError **error)
 {
-    Studio studio = {.random = random};
+    g_autoptr(MrfArena) arena = mrf_arena_new();
+    Studio studio = {.random = random, .arena = arena};
     const bool ok = take_picture(&studio, photo, error);
     if (ok) {
         shot->clean = mrf_photo_to_pixbuf(&studio.clean);
@@ -309,9 +295,6 @@ bool mrf_shot_init(MrfShot *shot, const GdkPixbuf *photo, MrfRandom *random, GEr
         shot->sigma = studio.sigma;
     }
     mrf_image_clear(&studio.clean);
-    mrf_image_clear(&studio.noise);
-    mrf_image_clear(&studio.spare);
-    mrf_image_clear(&studio.scratch);
     if (!ok || !finish_shot(shot, 35, random, error))
         return false;
     /* From a gross underestimate a model would learn to ignore the noise level that it is told. */
