@@ -104,7 +104,9 @@ static bool render(void *data, MrfPreviewJob *job, GError **error)
                                  "with the right."));
         return true;
     }
-    return mrf_segmenter_cut(segment->segmenter, segment->strokes, segment->outside, job->settings,
+    MrfSegmentSettings settings = *(const MrfSegmentSettings *)job->settings;
+    settings.clean_colours = false; /* the view shows only the mask */
+    return mrf_segmenter_cut(segment->segmenter, segment->strokes, segment->outside, &settings,
                              &job->context, error) &&
            mrf_view_render(segment->segmenter, job, error);
 }

@@ -42,6 +42,27 @@ START_TEST(hair_is_partly_transparent_and_has_its_own_colour)
 }
 END_TEST
 
+/* A net of strands, deeper than a solid edge's reach, whose gaps are all closed in. */
+START_TEST(the_background_shows_through_a_deep_tangle)
+{
+    g_auto(MrfImage) truth = picture_constant(600, 500, 1, 0);
+    const MrfRect tangle = {150, 103, 300, 15};
+    scene_fill(&truth, (MrfRect){150, 118, 300, 270}, 1);
+    for (int y = tangle.y; y < tangle.y + tangle.height; y++)
+        for (int x = tangle.x; x < tangle.x + tangle.width; x++)
+            mrf_image_row(&truth, 0, y)[x] = x % 5 < 2 || y % 5 < 2 ? 0.9f : 0.2f;
+    g_auto(MrfImage) picture = scene_picture(&truth, 3, 0.002f);
+    g_auto(MrfImage) matte = matte_of(&picture, "");
+    const MrfRect middle = {200, 90, 200, 40};
+    const MrfImage expected = mrf_image_crop(&truth, middle);
+    const MrfImage found = mrf_image_crop(&matte, middle);
+    ck_assert_double_le(picture_largest_difference(&expected, &found), 0.06);
+    for (int c = 0; c < 3; c++)
+        ck_assert_float_eq_tol(mrf_image_row(&matte, MRF_MATTE_COLOURS + c, 108)[303],
+                               scene_front[c], 0.04f);
+}
+END_TEST
+
 START_TEST(noise_and_spots_stay_opaque)
 {
     g_auto(MrfImage) truth = scene_disc(WIDTH, HEIGHT, 0);
@@ -67,15 +88,20 @@ START_TEST(softness_ends_at_the_edge_width)
 }
 END_TEST
 
-/* The window's border is a tile's border for it alone, so this also finds seams. */
+/* The window's border is a tile's border for it alone, so this also finds seams. Around it lie
+ * the labels of another cut, as in the dialog. */
 START_TEST(a_window_equals_that_part_of_the_whole)
 {
     g_auto(MrfImage) picture = picture_scene(440, 300, 3, 4);
     g_autoptr(MrfStrokes) strokes = scene_strokes(440, 300, MRF_INK_GREEN, MRF_INK_RED);
     const MrfContext context = mrf_context_new(2);
     const MrfRect window = {101, 77, 130, 90};
-    g_autoptr(MrfSegmenter) segmenter = solve(&picture, strokes, NULL, "", &context);
-    g_auto(MrfImage) whole = solved_matte(segmenter, 0, mrf_image_bounds(&picture), &context);
+    const char *options = _i ? "edge-width=70" : "";
+    g_auto(MrfImage) whole = cut_out(&picture, strokes, options);
+    g_autoptr(MrfStrokes) others = scene_strokes(440, 300, MRF_INK_RED, MRF_INK_GREEN);
+    g_autoptr(MrfSegmenter) segmenter = solve(&picture, others, NULL, "", &context);
+    const MrfSegmentSettings settings = parse_settings(options);
+    ck_assert(mrf_segmenter_cut(segmenter, strokes, NULL, &settings, &context, NULL));
     ck_assert(mrf_segmenter_refine(segmenter, window, 1, &context, NULL));
     g_auto(MrfImage) part = solved_matte(segmenter, 0, window, &context);
     const MrfImage alpha = mrf_image_planes(&part, MRF_MATTE_ALPHA, 1);
@@ -89,7 +115,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_matte_is_as_soft_as_the_edge, 0, 8);
     tcase_add_test(tests, hair_is_partly_transparent_and_has_its_own_colour);
+    tcase_add_test(tests, the_background_shows_through_a_deep_tangle);
     tcase_add_test(tests, noise_and_spots_stay_opaque);
     tcase_add_test(tests, softness_ends_at_the_edge_width);
-    tcase_add_test(tests, a_window_equals_that_part_of_the_whole);
+    tcase_add_loop_test(tests, a_window_equals_that_part_of_the_whole, 0, 2);
 }

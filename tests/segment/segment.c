@@ -79,12 +79,13 @@ START_TEST(a_plain_object_reaches_past_the_strokes_around_it)
 }
 END_TEST
 
-START_TEST(a_hole_is_open_and_a_twin_without_a_stroke_is_dropped)
+START_TEST(a_hole_is_open_a_highlight_is_not_and_a_twin_without_a_stroke_is_dropped)
 {
     g_auto(MrfImage) truth = scene_disc(200, 140, 0);
     scene_fill(&truth, (MrfRect){108, 60, 16, 16}, 0);
     g_auto(MrfImage) twins = picture_copy(&truth);
     scene_fill(&twins, (MrfRect){20, 100, 30, 30}, 1);
+    scene_fill(&twins, (MrfRect){76, 66, 4, 4}, 0);
     g_auto(MrfImage) picture = scene_picture(&twins, 3, 0.01f);
     g_autoptr(MrfStrokes) strokes = usual_strokes(&truth);
     g_auto(MrfImage) matte = cut_out(&picture, strokes, "edge=hard");
@@ -194,8 +195,7 @@ START_TEST(threads_and_earlier_cuts_change_nothing)
     const MrfContext context = mrf_context_new(5);
     const MrfRect all = mrf_image_bounds(&picture);
     g_autoptr(MrfSegmenter) segmenter = solve(&picture, others, NULL, "", &context);
-    MrfSegmentSettings settings;
-    mrf_settings_reset(mrf_segment_settings, &settings);
+    const MrfSegmentSettings settings = parse_settings("");
     ck_assert(mrf_segmenter_cut(segmenter, strokes, NULL, &settings, &context, NULL));
     ck_assert(mrf_segmenter_refine(segmenter, all, 1, &context, NULL));
     g_auto(MrfImage) matte = solved_matte(segmenter, 0, all, &context);
@@ -269,7 +269,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, one_pixel_of_each_kind_is_enough);
     tcase_add_test(tests, a_sky_is_kept_far_from_its_stroke);
     tcase_add_test(tests, a_plain_object_reaches_past_the_strokes_around_it);
-    tcase_add_test(tests, a_hole_is_open_and_a_twin_without_a_stroke_is_dropped);
+    tcase_add_test(tests, a_hole_is_open_a_highlight_is_not_and_a_twin_without_a_stroke_is_dropped);
     tcase_add_test(tests, a_thin_wire_survives);
     tcase_add_loop_test(tests, pixels_under_strokes_keep_their_label_at_any_size, 0, 6);
     tcase_add_loop_test(tests, a_constant_picture_is_split_between_the_strokes, 0, 2);

@@ -1,12 +1,18 @@
 #include "segment/solve.h"
 
-MrfSegmenter *solve(const MrfImage *picture, const MrfStrokes *strokes, const MrfStrokes *outside,
-                    const char *options, const MrfContext *context)
+MrfSegmentSettings parse_settings(const char *options)
 {
     MrfSegmentSettings settings;
     mrf_settings_reset(mrf_segment_settings, &settings);
     ck_assert(
         mrf_settings_parse(mrf_segment_settings, &settings, MRF_SETTINGS_OPTIONS, options, NULL));
+    return settings;
+}
+
+MrfSegmenter *solve(const MrfImage *picture, const MrfStrokes *strokes, const MrfStrokes *outside,
+                    const char *options, const MrfContext *context)
+{
+    const MrfSegmentSettings settings = parse_settings(options);
     const MrfSource source = mrf_source_from_image(picture);
     MrfSegmenter *segmenter = mrf_segmenter_new(&source, context, NULL);
     ck_assert_ptr_nonnull(segmenter);

@@ -6,6 +6,8 @@
 #include "support/pictures.h"
 #include "support/suite.h"
 
+MrfSegmentSettings parse_settings(const char *options);
+
 /* Cut and refined to full size. `outside` may be NULL. */
 MrfSegmenter *solve(const MrfImage *picture, const MrfStrokes *strokes, const MrfStrokes *outside,
                     const char *options, const MrfContext *context);

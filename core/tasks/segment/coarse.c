@@ -6,8 +6,10 @@
 /* Marks a label while regions are being traced. */
 enum { ANCHORED = 0x80 };
 
-/* The log-odds above which a gap in an object is plainly background. */
+/* A gap in an object is plainly background above these log-odds, if they hold this many pixels
+ * around. Anything smaller is more often a highlight. */
 static const float plain_gap = 1;
+enum { GAP_RADIUS = 2 };
 
 /* Spreads from the pixels in `queue` to those not yet anchored: of the same label, or of any, which
  * then take theirs. Returns the queue's new length. */
@@ -27,6 +29,18 @@ static int anchor(uint8_t *labels, int width, int height, int *queue, int length
     return length;
 }
 
+static bool is_plain_gap(const MrfImage *costs, int x, int y)
+{
+    for (int i = 0; i < 9; i++) {
+        const int u = CLAMP(x + (i % 3 - 1) * GAP_RADIUS, 0, costs->width - 1);
+        const int v = CLAMP(y + (i / 3 - 1) * GAP_RADIUS, 0, costs->height - 1);
+        if (mrf_image_row(costs, MRF_KEEP, v)[u] - mrf_image_row(costs, MRF_DISCARD, v)[u] <=
+            plain_gap)
+            return false;
+    }
+    return true;
+}
+
 /* A region that touches no stroke of its own goes to its neighbours. But the background also comes
  * in from the frame, and shows through gaps where it is plainly itself. */
 static void drop_strays(const MrfSegmenter *segmenter, const MrfLabelSet *sets, int *queue)
@@ -40,10 +54,8 @@ static void drop_strays(const MrfSegmenter *segmenter, const MrfLabelSet *sets, 
     for (int y = 0, i = 0; y < height; y++)
         for (int x = 0; x < width; x++, i++) {
             const bool frame = x == 0 || y == 0 || x == width - 1 || y == height - 1;
-            const float margin =
-                mrf_image_row(costs, MRF_KEEP, y)[x] - mrf_image_row(costs, MRF_DISCARD, y)[x];
             if (sets[i] >> labels[i] & 1 ||
-                (object && labels[i] == MRF_DISCARD && (frame || margin > plain_gap))) {
+                (object && labels[i] == MRF_DISCARD && (frame || is_plain_gap(costs, x, y)))) {
                 labels[i] |= ANCHORED;
                 queue[length++] = i;
             }

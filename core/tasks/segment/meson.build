@@ -1,3 +1,3 @@
 core_sources += files(
-  'coarse.c', 'colours.c', 'enclosure.c', 'graph.c', 'matte.c', 'mixture.c', 'paint.c', 'pyramid.c', 'refine.c',
+  'coarse.c', 'colours.c', 'enclosure.c', 'graph.c', 'hair.c', 'matte.c', 'mixture.c', 'paint.c', 'pyramid.c', 'refine.c',
   'seeds.c', 'segment.c', 'settings.c', 'strokes.c', 'terms.c', 'thin.c')

@@ -1,8 +1,7 @@
 #include "tasks/segment/mixture.h"
 
-#include <math.h>
-
 #include "base/filters/blur.h"
+#include "base/filters/distance.h"
 
 /* The weighted sums of a side's colours, as planes: 1, each channel, and each pair's product. */
 enum { WEIGHT, SUM, PRODUCT = SUM + 3, MOMENTS = PRODUCT + 6 };
@@ -23,6 +22,7 @@ typedef struct MrfMixtureCell {
     float axis[3];       /* alpha is axis . (pixel - back) */
     float spread[SIDES]; /* the deviation of that among a side's own pixels */
     float scatter;       /* the deviation of their colours, over the distance between the sides */
+    float padding[3];    /* to whole vectors */
 } Cell;
 
 static float to_linear(float value)
@@ -40,12 +40,31 @@ static float dot(const float a[3], const float b[3])
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-static bool read_pixel(const MrfOutline *outline, int x, int y, float pixel[3])
+bool mrf_outline_read(const MrfOutline *outline, int x, int y, float pixel[3])
 {
     for (int c = 0; c < 3; c++)
         pixel[c] =
             c < outline->pixels.planes ? to_linear(mrf_image_row(&outline->pixels, c, y)[x]) : 0;
-    return !outline->missing || !outline->missing[y * outline->missing_stride + x];
+    return !mrf_outline_lacks(outline, x, y);
+}
+
+void mrf_outline_find_depth(const MrfOutline *outline)
+{
+    const MrfImage *inside = &outline->inside;
+    const MrfImage *depth = &outline->depth;
+    const int width = inside->width;
+    for (int y = 0; y < inside->height; y++) {
+        const float *above = mrf_image_row(inside, 0, MAX(y - 1, 0));
+        const float *row = mrf_image_row(inside, 0, y);
+        const float *below = mrf_image_row(inside, 0, MIN(y + 1, inside->height - 1));
+        float *restrict to = mrf_image_row(depth, 0, y);
+        for (int x = 0; x < width; x++)
+            to[x] = (row[x] != above[x]) | (row[x] != below[x]) ? 1 : MRF_FAR;
+        for (int x = 1; x < width; x++)
+            if (row[x] != row[x - 1])
+                to[x] = to[x - 1] = 1;
+    }
+    mrf_distance_spread(depth, NULL, 1);
 }
 
 /* Shallow pixels count a little, for the parts that are thin all through. */
@@ -57,7 +76,7 @@ static void sum_moments(const MrfImage *moments, const MrfOutline *outline, int 
         for (int x = 0; y % reach % step == 0 && x < outline->depth.width; x++) {
             const float depth = mrf_image_row(&outline->depth, 0, y)[x] / (float)reach;
             float pixel[3];
-            if (depth > 2 || x % reach % step || !read_pixel(outline, x, y, pixel))
+            if (depth > 2 || x % reach % step || !mrf_outline_read(outline, x, y, pixel))
                 continue;
             const float square = MIN(depth * depth, 1);
             const float weight = square * square * square * square;
@@ -148,15 +167,16 @@ bool mrf_mixtures_init(MrfMixtures *mixtures, const MrfOutline *outline, int rea
     return true;
 }
 
-static Cell interpolate(const MrfMixtures *mixtures, int x, int y)
+static Cell interpolate(const MrfMixtures *mixtures, float x, float y)
 {
     enum { FLOATS = sizeof(Cell) / sizeof(float) };
-    const float u = MAX(((float)x + 0.5f) / (float)mixtures->reach - 0.5f, 0);
-    const float v = MAX(((float)y + 0.5f) / (float)mixtures->reach - 0.5f, 0);
+    const float u = MAX((x + 0.5f) / (float)mixtures->reach - 0.5f, 0);
+    const float v = MAX((y + 0.5f) / (float)mixtures->reach - 0.5f, 0);
     union {
         Cell cell;
         float floats[FLOATS];
     } sum = {0}, corner;
+#pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
         const int column = (int)u + i % 2;
         const int row = (int)v + i / 2;
@@ -169,11 +189,12 @@ static Cell interpolate(const MrfMixtures *mixtures, int x, int y)
     return sum.cell;
 }
 
-MrfMixture mrf_mixtures_at(const MrfMixtures *mixtures, const MrfOutline *outline, int x, int y)
+MrfMixture mrf_mixtures_at(const MrfMixtures *mixtures, float x, float y, const float pixel[3],
+                           float depth)
 {
     const Cell cell = interpolate(mixtures, x, y);
-    MrfMixture mixture = {.doubt = INFINITY};
-    if (cell.known < 0.999f || !read_pixel(outline, x, y, mixture.pixel))
+    MrfMixture mixture = {.doubt = INFINITY, .pixel = {pixel[0], pixel[1], pixel[2]}};
+    if (cell.known < 0.999f)
         return mixture;
     float gap[3], offset[3];
     for (int c = 0; c < 3; c++) {
@@ -194,11 +215,9 @@ MrfMixture mrf_mixtures_at(const MrfMixtures *mixtures, const MrfOutline *outlin
     mixture.doubt = MAX(astray - 2 * cell.scatter, 0);
 
     /* A side's spread counts as far as the pixel shows that side, or lies deep in it. */
-    const int own = mrf_image_row(&outline->inside, 0, y)[x] > 0;
-    const float depth = (mrf_image_row(&outline->depth, 0, y)[x] - 1) / (float)mixtures->reach;
     const float shown = CLAMP(along, 0, 1);
     mixture.doubt += (1.15f - shown) * cell.spread[BACK] + (0.15f + shown) * cell.spread[FRONT] +
-                     depth * cell.spread[own];
+                     fabsf(depth) / (float)mixtures->reach * cell.spread[depth > 0];
     return mixture;
 }
 

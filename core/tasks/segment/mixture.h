@@ -2,6 +2,8 @@
  * on its two sides. */
 #pragma once
 
+#include <math.h>
+
 #include "base/arena.h"
 
 /* Part of a picture. The images have one size. */
@@ -12,6 +14,24 @@ typedef struct {
     const bool *missing; /* optional */
     ptrdiff_t missing_stride;
 } MrfOutline;
+
+/* Fills `depth` from `inside`. */
+void mrf_outline_find_depth(const MrfOutline *outline);
+
+static inline bool mrf_outline_lacks(const MrfOutline *outline, int x, int y)
+{
+    return outline->missing && outline->missing[y * outline->missing_stride + x];
+}
+
+/* In linear light. Returns false for a missing pixel. */
+bool mrf_outline_read(const MrfOutline *outline, int x, int y, float pixel[3]);
+
+/* The pixels that lie between this one and the other side; negative outside. */
+static inline float mrf_outline_signed_depth(const MrfOutline *outline, int x, int y)
+{
+    return (mrf_image_row(&outline->depth, 0, y)[x] - 1) *
+           (2 * mrf_image_row(&outline->inside, 0, y)[x] - 1);
+}
 
 typedef struct {
     int reach;
@@ -29,7 +49,21 @@ typedef struct {
     float pixel[3], front[3], back[3]; /* linear */
 } MrfMixture;
 
-MrfMixture mrf_mixtures_at(const MrfMixtures *mixtures, const MrfOutline *outline, int x, int y);
+/* Explains a linear `pixel` at a place and a signed depth in the outline that was learnt from. */
+MrfMixture mrf_mixtures_at(const MrfMixtures *mixtures, float x, float y, const float pixel[3],
+                           float depth);
+
+/* From 1 to 0, and a half at `half_doubt`. */
+static inline float mrf_mixture_trust(const MrfMixture *mixture, float half_doubt)
+{
+    return CLAMP(1.5f - mixture->doubt / half_doubt, 0, 1);
+}
+
+/* From 1 to 0 over the last part of the reach. */
+static inline float mrf_reach_fade(float depth, float reach)
+{
+    return CLAMP(2.5f * (1 - fabsf(depth) / reach), 0, 1);
+}
 
 /* The perceptual colour that, at `alpha` over the background, gives the pixel. */
 float mrf_mixture_unmix(const MrfMixture *mixture, float alpha, int channel);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/filters/interpolate.h"
 #include "base/parallel.h"
 #include "inference/graphcut/potts.h"
 #include "tasks/segment/segmenter.h"
@@ -91,20 +92,6 @@ static void crop_bytes(void *bytes, int width, MrfRect rect)
         memmove(at + y * rect.width, at + (rect.y + y) * width + rect.x, rect.width);
 }
 
-static float interpolate(const MrfImage *image, int plane, float x, float y)
-{
-    x = CLAMP(x, 0, (float)image->width - 1);
-    y = CLAMP(y, 0, (float)image->height - 1);
-    const int left = (int)x;
-    const int top = (int)y;
-    const int right = MIN(left + 1, image->width - 1);
-    const float *upper = mrf_image_row(image, plane, top);
-    const float *lower = mrf_image_row(image, plane, MIN(top + 1, image->height - 1));
-    const float a = upper[left] + (x - (float)left) * (upper[right] - upper[left]);
-    const float b = lower[left] + (x - (float)left) * (lower[right] - lower[left]);
-    return a + (y - (float)top) * (b - a);
-}
-
 /* `costs` has a plane for each of the `labels`. */
 static void fill_costs(const Refinement *job, MrfRect area, const MrfImage *features,
                        const bool *movable, const uint8_t *labels, const MrfImage *costs)
@@ -124,7 +111,7 @@ static void fill_costs(const Refinement *job, MrfRect area, const MrfImage *feat
             const float v = ((float)(area.y + y) + 0.5f) * down - 0.5f;
             float coarse[MRF_MAX_REGIONS], least = INFINITY;
             for (int plane = 0; plane < costs->planes; plane++) {
-                coarse[plane] = interpolate(&terms->costs, labels[plane], u, v);
+                coarse[plane] = mrf_interpolate(&terms->costs, labels[plane], u, v);
                 least = MIN(least, coarse[plane]);
             }
             for (int plane = 0; plane < costs->planes; plane++)

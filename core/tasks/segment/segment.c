@@ -58,6 +58,10 @@ bool mrf_segmenter_refine(MrfSegmenter *segmenter, MrfRect rect, double shrink,
     const MrfPyramid *pyramid = &segmenter->pyramid;
     const MrfPyramidLevel *level = mrf_pyramid_top(pyramid);
     segmenter->finest = level;
+    if (shrink <= 1)
+        rect = mrf_rect_intersect(
+            mrf_rect_grow(rect, MAX(mrf_segment_matte_halo(segmenter) - REFINE_MARGIN / 2, 0)),
+            mrf_image_bounds(&pyramid->levels[0].pixels));
     while (level > pyramid->levels && (level->shrink > shrink || shrink <= 1)) {
         level--;
         const MrfRect area =

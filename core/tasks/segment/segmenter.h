@@ -25,6 +25,9 @@ bool mrf_segment_refine(const MrfSegmenter *segmenter, const MrfPyramidLevel *le
 void mrf_segment_follow_thin(const MrfSegmenter *segmenter, const MrfPyramidLevel *level,
                              MrfRect rect);
 
+/* How far around a rectangle its matte reads the labels. */
+int mrf_segment_matte_halo(const MrfSegmenter *segmenter);
+
 /* The label of region 0. */
 static inline int mrf_segment_first_label(const MrfSegmenter *segmenter)
 {

@@ -26,7 +26,7 @@ const MrfSetting mrf_segment_settings[] = {
     {"channel", MRF_SETTING_BOOLEAN, 0, FIELD(channel), .label = N_("Add a cha_nnel"),
      .help = N_("Also stores each mask as a channel")},
     {"edge-width", MRF_SETTING_REAL, MRF_SETTING_ADVANCED | MRF_SETTING_OPTIONAL, FIELD(edge_width),
-     1, 100, NAN, .label = N_("Edge _width"),
+     1, 400, NAN, .label = N_("Edge _width"),
      .help = N_("How many pixels a soft edge may reach to each side; automatic follows the "
                 "layer's size")},
     {"clean-colours", MRF_SETTING_BOOLEAN, MRF_SETTING_ADVANCED, FIELD(clean_colours), .initial = 1,
