@@ -2,85 +2,87 @@
 
 #include <string.h>
 
-enum { RIM = 2 };                          /* how far the measure of texture sees */
-enum { FAR = G_MAXINT / 2, NOWHERE = -1 }; /* depths */
+#include "base/filters/distance.h"
 
-static MrfRect hole_bounds(const MrfPatchLevel *target)
+enum { RIM = 2 }; /* how far the measure of texture sees */
+
+static MrfRect hole_bounds(const MrfPatchLevel *target, MrfRect wanted)
 {
-    int left = target->width, right = 0, top = target->height, bottom = 0;
-    for (int y = 0; y < target->height; y++) {
+    MrfRect bounds = {0};
+    for (int y = wanted.y; y < wanted.y + wanted.height; y++) {
         const uint8_t *known = target->known + (ptrdiff_t)y * target->width;
-        uint8_t all = MRF_WHOLLY_KNOWN;
-        for (int x = 0; x < target->width; x++)
-            all &= known[x];
-        if (all)
-            continue;
-        for (int x = 0; x < left; x++)
-            if (known[x] != MRF_WHOLLY_KNOWN)
-                left = x;
-        for (int x = target->width; x > right; x--)
-            if (known[x - 1] != MRF_WHOLLY_KNOWN)
-                right = x;
-        top = MIN(top, y);
-        bottom = y + 1;
+        int left = wanted.x;
+        int right = wanted.x + wanted.width;
+        while (left < right && known[left] == MRF_WHOLLY_KNOWN)
+            left++;
+        while (left < right && known[right - 1] == MRF_WHOLLY_KNOWN)
+            right--;
+        bounds = mrf_rect_union(bounds, (MrfRect){left, y, right - left, 1});
     }
-    return (MrfRect){left, top, right - left, bottom - top};
+    return bounds;
 }
 
-/* One of the two passes of a chessboard distance transform. No hole touches the box's edge. */
-static void spread_depth(const MrfCanvas *canvas, int *depths, ptrdiff_t direction)
+static bool holds(MrfRect rect, int x, int y)
 {
-    const ptrdiff_t pixels = (ptrdiff_t)mrf_canvas_pixels(canvas);
-    for (ptrdiff_t i = 0; i < pixels; i++) {
-        int *depth = &depths[direction > 0 ? i : pixels - 1 - i];
-        for (int k = 0; *depth > 0 && k < MRF_LINKS_8; k++) {
-            const MrfOffset link = mrf_link_offsets[k];
-            const int near = depth[-direction * (link.y * canvas->box.width + link.x)];
-            if (near != NOWHERE)
-                *depth = MIN(*depth, near + 1);
-        }
-    }
+    return x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height;
 }
 
 static bool measure_depth(MrfCanvas *canvas, MrfArena *arena, GError **error)
 {
     const unsigned mark = mrf_arena_mark(arena);
-    const size_t pixels = mrf_canvas_pixels(canvas);
-    int *depths = mrf_arena_new_array(arena, int, pixels, error);
-    if (!depths)
+    const int width = canvas->box.width;
+    MrfImage depths;
+    if (!mrf_arena_image(arena, &depths, width, canvas->box.height, 1, error))
         return false;
-    for (size_t i = 0; i < pixels; i++) {
-        const int known = canvas->known[i];
-        depths[i] = known == MRF_OUTSIDE ? NOWHERE : known == MRF_WHOLLY_KNOWN ? 0 : FAR;
+    for (ptrdiff_t y = 0; y < depths.height; y++) {
+        float *row = mrf_image_row(&depths, 0, (int)y);
+        for (int x = 0; x < width; x++)
+            row[x] = canvas->known[y * width + x] == MRF_WHOLLY_KNOWN ? 0 : MRF_FAR;
     }
-    spread_depth(canvas, depths, 1);
-    spread_depth(canvas, depths, -1);
-    for (size_t i = 0; i < pixels; i++)
-        if (depths[i] != FAR)
-            canvas->deepest = MAX(canvas->deepest, depths[i]);
+    mrf_distance_spread(&depths, NULL, 1);
+    for (ptrdiff_t y = 0; y < depths.height; y++) {
+        const float *row = mrf_image_row(&depths, 0, (int)y);
+        for (int x = 0; x < width; x++)
+            if (canvas->known[y * width + x] < MRF_WHOLLY_KNOWN && row[x] < MRF_FAR)
+                canvas->deepest = MAX(canvas->deepest, (int)row[x]);
+    }
     mrf_arena_reset(arena, mark);
     return true;
 }
 
-bool mrf_canvas_init(MrfCanvas *canvas, const MrfPatchLevel *target, const MrfPatchLevel *donor,
-                     MrfOffset donor_at, MrfArena *arena, GError **error)
+static void find_rim(const MrfCanvas *canvas)
 {
-    const MrfRect box = mrf_rect_grow(hole_bounds(target), MRF_PATCH_SIDE);
+    const ptrdiff_t stride = canvas->box.width;
+    memset(canvas->on_rim, 0, mrf_canvas_pixels(canvas) * sizeof(bool));
+    for (size_t i = 0; i < mrf_canvas_pixels(canvas); i++)
+        for (int y = -RIM; canvas->known[i] < MRF_WHOLLY_KNOWN && y <= RIM; y++)
+            memset(canvas->on_rim + i + y * stride - RIM, true, (2 * RIM + 1) * sizeof(bool));
+}
+
+bool mrf_canvas_init(MrfCanvas *canvas, const MrfPatchLevel *target, MrfRect wanted,
+                     const MrfPatchLevel *donor, MrfOffset donor_at, MrfArena *arena,
+                     GError **error)
+{
+    const MrfRect box = mrf_rect_grow(hole_bounds(target, wanted), MRF_PATCH_SIDE);
     *canvas = (MrfCanvas){donor, donor_at, .box = box};
     const size_t pixels = mrf_canvas_pixels(canvas);
     if (!(canvas->known = mrf_arena_new_array(arena, uint8_t, pixels, error)) ||
+        !(canvas->on_rim = mrf_arena_new_array(arena, bool, pixels, error)) ||
         !(canvas->observed = mrf_arena_new_array(arena, MrfFeatures, pixels, error)) ||
         !(canvas->features = mrf_arena_new_array(arena, MrfFeatures, pixels, error)) ||
         !(canvas->weights = mrf_arena_new_array(arena, MrfFeatures, pixels, error)))
         return false;
     for (ptrdiff_t y = box.y, at = 0; y < box.y + box.height; y++)
         for (int x = box.x; x < box.x + box.width; x++, at++) {
-            const bool inside = x >= 0 && y >= 0 && x < target->width && y < target->height;
             const ptrdiff_t from = y * target->width + x;
+            const bool inside = holds(wanted, x, (int)y) ||
+                                (holds((MrfRect){0, 0, target->width, target->height}, x, (int)y) &&
+                                 target->known[from] == MRF_WHOLLY_KNOWN);
             canvas->known[at] = inside ? target->known[from] : MRF_OUTSIDE;
             canvas->observed[at] = inside ? target->features[from] : (MrfFeatures){0};
         }
     memcpy(canvas->features, canvas->observed, pixels * sizeof(MrfFeatures));
+    find_rim(canvas);
     return measure_depth(canvas, arena, error);
 }
 
@@ -131,20 +133,6 @@ bool mrf_canvas_copy(MrfCanvas *canvas, const MrfCanvas *from, MrfArena *arena, 
            (canvas->nodes = copy_array(from->nodes, nodes, sizeof(MrfPatchNode), arena, error));
 }
 
-/* There the texture was measured without the edges that the hole hides. */
-static bool near_hole(const MrfCanvas *canvas, size_t at)
-{
-    const ptrdiff_t stride = canvas->box.width;
-    const ptrdiff_t reach = RIM * (stride + 1);
-    if ((ptrdiff_t)at < reach || at + reach >= mrf_canvas_pixels(canvas))
-        return false;
-    uint8_t all = MRF_WHOLLY_KNOWN;
-    for (int y = -RIM; y <= RIM; y++)
-        for (int x = -RIM; x <= RIM; x++)
-            all &= canvas->known[(ptrdiff_t)at + y * stride + x];
-    return !all;
-}
-
 void mrf_canvas_trust_guess(const MrfCanvas *canvas, bool trust)
 {
     const int guess = trust ? MRF_GUESS_WEIGHT : 0;
@@ -154,7 +142,8 @@ void mrf_canvas_trust_guess(const MrfCanvas *canvas, bool trust)
                                                 : guess + (MRF_FEATURE_MAX_WEIGHT - guess) * known /
                                                               MRF_WHOLLY_KNOWN;
         const int16_t colour = (int16_t)weight;
-        const int16_t texture = known > 0 && near_hole(canvas, i) ? 0 : colour;
+        const int share = known == 0 ? 1 + canvas->laid_out : !canvas->on_rim[i];
+        const int16_t texture = (int16_t)(share * weight);
         canvas->weights[i] =
             (MrfFeatures){colour, colour, colour, colour, texture, texture, texture, texture};
     }

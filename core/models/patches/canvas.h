@@ -22,7 +22,7 @@ typedef struct {
 } MrfPatchNode;
 
 enum {
-    MRF_OUTSIDE = MRF_WHOLLY_KNOWN + 1, /* of the target */
+    MRF_OUTSIDE = MRF_WHOLLY_KNOWN + 1, /* of the target, or a hole that is not to be filled */
     MRF_GUESS_WEIGHT = 1,               /* where a known pixel has MRF_FEATURE_MAX_WEIGHT */
 };
 
@@ -32,20 +32,25 @@ static const MrfOffset mrf_neighbour_steps[] = {{-1, 0}, {0, -1}, {1, 0}, {0, 1}
 typedef struct {
     const MrfPatchLevel *donor;
     MrfOffset donor_at;
-    MrfRect box;           /* in the target, whose edges it may pass */
-    int deepest;           /* the most steps from a pixel of the hole to a known one */
-    uint8_t *known;        /* as in the target, or MRF_OUTSIDE */
+    MrfRect box;    /* in the target, whose edges it may pass */
+    int deepest;    /* the longest way from a pixel of the hole to a known one */
+    uint8_t *known; /* as in the target, or MRF_OUTSIDE */
+    /* Whether a pixel's texture was measured without edges that the hole hides. */
+    bool *on_rim;
     MrfFeatures *observed; /* as in the target */
     MrfFeatures *features; /* the known pixels, and the present guess in the hole */
     MrfFeatures *weights;
     int step, columns, rows; /* of the nodes; the first one's corner is the box's */
     MrfPatchNode *nodes;
     size_t active; /* how many nodes touch the hole */
+    /* Once the layout is found, the guess's texture counts for more, and so do seams. */
+    bool laid_out;
 } MrfCanvas;
 
-/* Without labels. The target has pixels that are not known. */
-bool mrf_canvas_init(MrfCanvas *canvas, const MrfPatchLevel *target, const MrfPatchLevel *donor,
-                     MrfOffset donor_at, MrfArena *arena, GError **error);
+/* Without labels. The hole is the pixels inside `wanted` that are not known, and there are some. */
+bool mrf_canvas_init(MrfCanvas *canvas, const MrfPatchLevel *target, MrfRect wanted,
+                     const MrfPatchLevel *donor, MrfOffset donor_at, MrfArena *arena,
+                     GError **error);
 
 /* Gives a canvas its nodes, `step` pixels apart: 2 or 4. */
 bool mrf_canvas_add_nodes(MrfCanvas *canvas, int step, MrfArena *arena, GError **error);

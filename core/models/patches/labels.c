@@ -16,10 +16,13 @@ enum {
 
 /* The terms of a node's energy. Sizes are in features. */
 static const float least_misfit = 10;     /* among perfect matches, the other terms still decide */
-static const float seam_cost = 0.05f;     /* for each neighbour with another label */
-static const float distance_cost = 0.15f; /* for each depth of the hole that the source lies away */
-static const float bias_share = 0.8f;     /* of the mean difference, that is forgiven */
-static const float largest_bias = 80;     /* more would tint water green to match grass */
+static const float distance_cost = 0.13f; /* for each depth of the hole that the source lies away */
+static const float bias_share = 0.5f;     /* of the mean difference, that is forgiven */
+static const float largest_bias = 50;     /* more would tint water green to match grass */
+
+/* For each neighbour with another label: while the layout is sought, and afterwards. Large pieces
+ * of one place keep its texture, but bend an edge less well. */
+static const float seam_costs[2] = {0.08f, 0.3f};
 
 /* The search for one node's label. */
 typedef struct {
@@ -83,7 +86,7 @@ static void try_offset(Search *search, MrfOffset offset)
     const float x = (float)(offset.x + canvas->donor_at.x);
     const float y = (float)(offset.y + canvas->donor_at.y);
     const float depths = sqrtf(x * x + y * y) / (float)(canvas->deepest + MRF_PATCH_SIDE);
-    energy *= (1 + seam_cost * (float)seams) * (1 + distance_cost * depths);
+    energy *= (1 + seam_costs[canvas->laid_out] * (float)seams) * (1 + distance_cost * depths);
     if (energy < search->energy) {
         search->energy = energy;
         search->best = label;

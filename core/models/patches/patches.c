@@ -9,18 +9,24 @@
 
 enum {
     MAX_LEVELS = 16,
-    COARSEST_DEPTH = 10,
+    COARSEST_DEPTH = 12,
     LEAST_SOURCES = 64, /* a coarser level needs this many patches to choose from */
-    MAX_CHAINS = 14,
+    MAX_CHAINS = 12,
+    FULL_SIZE_CHAINS = 3, /* for a hole too shallow to be halved, which leaves little in doubt */
     CHAIN_NODES = 100000, /* all chains together have about this many at most */
     CHAIN_ROUNDS = 2,
-    FITTING_SWEEPS = 3, /* of the labels to the median */
-    FINE_ROUNDS = 3,
+    FITTING_SWEEPS = 2, /* of the labels to the median */
+    FINE_ROUNDS = 4,
     /* A deeper hole has its layout from the coarser levels, so it is searched only nearby. */
     SETTLED_DEPTH = 48,
     SETTLED_RADIUS = 4,
+    SETTLED_ROUNDS = 2,
     SPARSE_DEPTH = 100, /* and one deeper than this has fewer nodes */
 };
+
+/* Patches that fit a mean best are plainer than the picture, so the median asks for more texture.
+ */
+static const float texture_boost = 1.09f;
 
 typedef struct {
     MrfPatchLevel target, donor;
@@ -62,10 +68,17 @@ static bool build_pyramids(Solver *solver, int index, MrfArena *arena, const Mrf
     return mrf_patch_level_find_sources(&level->donor, arena, error);
 }
 
+static MrfRect halved(MrfRect rect)
+{
+    return (MrfRect){rect.x / 2, rect.y / 2, (rect.x % 2 + rect.width + 1) / 2,
+                     (rect.y % 2 + rect.height + 1) / 2};
+}
+
 /* Halves until a few patches span the hole. */
 static bool build_levels(Solver *solver, MrfArena *arena, const MrfContext *context, GError **error)
 {
-    for (int index = 0; index < MAX_LEVELS; index++) {
+    MrfRect wanted = solver->model->wanted;
+    for (int index = 0; index < MAX_LEVELS; index++, wanted = halved(wanted)) {
         Level *level = &solver->levels[index];
         MrfCanvas *canvas = &level->canvas;
         if (!build_pyramids(solver, index, arena, context, error))
@@ -74,14 +87,15 @@ static bool build_levels(Solver *solver, MrfArena *arena, const MrfContext *cont
             break;
         const MrfOffset donor_at = {solver->model->donor_x / (1 << index),
                                     solver->model->donor_y / (1 << index)};
-        if (!mrf_canvas_init(canvas, &level->target, &level->donor, donor_at, arena, error) ||
+        if (!mrf_canvas_init(canvas, &level->target, wanted, &level->donor, donor_at, arena,
+                             error) ||
             !mrf_canvas_add_nodes(canvas, canvas->deepest > SPARSE_DEPTH ? 4 : 2, arena, error))
             return false;
         solver->coarsest = index;
         if (canvas->deepest <= COARSEST_DEPTH)
             break;
     }
-    solver->meeting = MAX(solver->coarsest - 1, 0);
+    solver->meeting = solver->coarsest - (solver->coarsest > 1);
     return true;
 }
 
@@ -101,8 +115,9 @@ static void refine(const MrfCanvas *canvas, int rounds, MrfRandom *random,
     }
 }
 
-static void descend(const MrfCanvas *canvas, const MrfCanvas *coarse, const MrfContext *context)
+static void descend(MrfCanvas *canvas, const MrfCanvas *coarse, const MrfContext *context)
 {
+    canvas->laid_out = coarse->laid_out;
     mrf_canvas_trust_guess(canvas, true);
     mrf_labels_inherit(canvas, coarse);
     mrf_labels_vote(canvas, context);
@@ -135,7 +150,8 @@ static void run_chain(void *data, int index, G_GNUC_UNUSED int thread)
 static bool run_chains(Solver *solver, const MrfContext *context, GError **error)
 {
     const size_t nodes = solver->levels[solver->meeting].canvas.active;
-    solver->chain_count = (int)CLAMP(CHAIN_NODES / nodes, 1, MAX_CHAINS);
+    solver->chain_count =
+        (int)CLAMP(CHAIN_NODES / nodes, 1, solver->meeting ? MAX_CHAINS : FULL_SIZE_CHAINS);
     for (int i = 0; i < solver->chain_count; i++)
         solver->chains[i].arena = mrf_arena_new();
     mrf_parallel_for(context, solver->chain_count, run_chain, solver);
@@ -170,13 +186,19 @@ static MrfFeatures median_guess(const Solver *solver, size_t pixel)
 }
 
 /* Makes the first chain's solution the one that fits what all agree on. */
-static const MrfCanvas *unite_chains(const Solver *solver, MrfRandom *random,
-                                     const MrfContext *context)
+static const MrfCanvas *unite_chains(Solver *solver, MrfRandom *random, const MrfContext *context)
 {
-    const MrfCanvas *canvas = &solver->chains[0].canvas;
-    for (size_t i = 0; i < mrf_canvas_pixels(canvas); i++)
-        if (canvas->known[i] < MRF_WHOLLY_KNOWN)
-            canvas->features[i] = median_guess(solver, i);
+    MrfCanvas *canvas = &solver->chains[0].canvas;
+    for (size_t i = 0; i < mrf_canvas_pixels(canvas); i++) {
+        if (canvas->known[i] >= MRF_WHOLLY_KNOWN)
+            continue;
+        MrfFeatures guess = median_guess(solver, i);
+        for (int k = MRF_FEATURE_TEXTURE; k < MRF_FEATURES; k++)
+            guess[k] = (int16_t)((float)guess[k] * texture_boost);
+        canvas->features[i] = mrf_features_clamp(guess);
+    }
+    canvas->laid_out = true;
+    mrf_canvas_trust_guess(canvas, true);
     for (int pass = 0; pass < FITTING_SWEEPS; pass++)
         mrf_labels_sweep(canvas, search_radius(canvas), pass % 2, random, context);
     refine(canvas, CHAIN_ROUNDS, random, context);
@@ -195,7 +217,8 @@ static bool solve(Solver *solver, MrfArena *arena, const MrfContext *context, GE
             return false;
         descend(&solver->levels[level].canvas, canvas, context);
         canvas = &solver->levels[level].canvas;
-        refine(canvas, FINE_ROUNDS, &random, context);
+        refine(canvas, canvas->deepest > SETTLED_DEPTH ? SETTLED_ROUNDS : FINE_ROUNDS, &random,
+               context);
     }
     const MrfContext rest = mrf_context_part(context, 0.7, 1);
     return mrf_context_step(&rest, 0, error) &&

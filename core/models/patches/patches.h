@@ -18,7 +18,8 @@ typedef struct {
 void mrf_partial_image_range(const MrfPartialImage *image, int plane, float *low, float *high);
 
 typedef struct {
-    MrfPartialImage target; /* the pixels that are not known get filled */
+    MrfPartialImage target; /* the pixels that are not known get filled, */
+    MrfRect wanted;         /* inside this part of it, which has some */
     MrfPartialImage donor;  /* its known pixels may be copied; may be `target` itself */
     int donor_x, donor_y;   /* where the donor lies in the target: near patches are preferred */
     uint64_t seed;

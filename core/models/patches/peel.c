@@ -65,46 +65,70 @@ static void settle(const MrfCanvas *canvas, int column, int row)
         }
 }
 
-static void mark_stale(const MrfCanvas *canvas, float *priorities, int column, int row)
+/* The nodes whose patch may still have an open pixel. */
+typedef struct {
+    float *priorities; /* of all nodes */
+    MrfOffset *nodes;
+    size_t count;
+} Queue;
+
+static float *priority_at(const MrfCanvas *canvas, const Queue *queue, MrfOffset node)
+{
+    return &queue->priorities[(ptrdiff_t)node.y * canvas->columns + node.x];
+}
+
+/* Drops the nodes that are finished, and returns the highest priority of the others. */
+static float update_queue(const MrfCanvas *canvas, Queue *queue, MrfRandom *random)
+{
+    float highest = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < queue->count; i++) {
+        const MrfOffset node = queue->nodes[i];
+        float *priority = priority_at(canvas, queue, node);
+        if (*priority == stale)
+            *priority =
+                priority_of(canvas, node.x, node.y) * (1 + jitter * mrf_random_uniform(random));
+        if (*priority >= 0)
+            queue->nodes[kept++] = node;
+        highest = MAX(highest, *priority);
+    }
+    queue->count = kept;
+    return highest;
+}
+
+static void mark_stale(const MrfCanvas *canvas, const Queue *queue, MrfOffset node)
 {
     const int reach = (MRF_PATCH_SIDE - 1) / canvas->step;
-    for (int y = MAX(row - reach, 0); y <= MIN(row + reach, canvas->rows - 1); y++)
-        for (int x = MAX(column - reach, 0); x <= MIN(column + reach, canvas->columns - 1); x++)
-            if (priorities[(ptrdiff_t)y * canvas->columns + x] != finished)
-                priorities[(ptrdiff_t)y * canvas->columns + x] = stale;
+    for (int y = MAX(node.y - reach, 0); y <= MIN(node.y + reach, canvas->rows - 1); y++)
+        for (int x = MAX(node.x - reach, 0); x <= MIN(node.x + reach, canvas->columns - 1); x++)
+            *priority_at(canvas, queue, (MrfOffset){x, y}) = stale;
 }
 
 bool mrf_peel(const MrfCanvas *canvas, MrfRandom *random, MrfLevel level, MrfArena *scratch,
               GError **error)
 {
-    const ptrdiff_t nodes = (ptrdiff_t)canvas->columns * canvas->rows;
-    float *priorities = mrf_arena_new_array(scratch, float, nodes, error);
-    if (!priorities)
+    const size_t nodes = (size_t)canvas->columns * canvas->rows;
+    Queue queue = {0};
+    if (!(queue.priorities = mrf_arena_new_array(scratch, float, nodes, error)) ||
+        !(queue.nodes = mrf_arena_new_array(scratch, MrfOffset, canvas->active, error)))
         return false;
-    for (ptrdiff_t i = 0; i < nodes; i++)
-        priorities[i] = canvas->nodes[i].state == MRF_NODE_IDLE ? finished : stale;
-    mrf_canvas_trust_guess(canvas, false);
-    for (;;) {
-        float highest = finished;
-        for (ptrdiff_t i = 0; i < nodes; i++) {
-            if (priorities[i] == stale) {
-                priorities[i] =
-                    priority_of(canvas, (int)(i % canvas->columns), (int)(i / canvas->columns));
-                if (priorities[i] > 0)
-                    priorities[i] *= 1 + jitter * mrf_random_uniform(random);
-            }
-            highest = MAX(highest, priorities[i]);
+    for (MrfOffset node = {0, 0}; node.y < canvas->rows; node.y++)
+        for (node.x = 0; node.x < canvas->columns; node.x++) {
+            *priority_at(canvas, &queue, node) = stale;
+            if (mrf_canvas_node(canvas, node.x, node.y)->state != MRF_NODE_IDLE)
+                queue.nodes[queue.count++] = node;
         }
-        if (highest == finished)
-            break;
-        for (ptrdiff_t i = 0; i < nodes; i++)
-            if (priorities[i] >= round_share * highest) {
-                const int column = (int)(i % canvas->columns);
-                const int row = (int)(i / canvas->columns);
-                mrf_labels_search(canvas, column, row, random, level);
-                settle(canvas, column, row);
-                mark_stale(canvas, priorities, column, row);
-            }
+    mrf_canvas_trust_guess(canvas, false);
+    while (queue.count > 0) {
+        const float least = round_share * update_queue(canvas, &queue, random);
+        for (size_t i = 0; i < queue.count; i++) {
+            const MrfOffset node = queue.nodes[i];
+            if (*priority_at(canvas, &queue, node) < least)
+                continue;
+            mrf_labels_search(canvas, node.x, node.y, random, level);
+            settle(canvas, node.x, node.y);
+            mark_stale(canvas, &queue, node);
+        }
     }
     mrf_canvas_trust_guess(canvas, true);
     return true;

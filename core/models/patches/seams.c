@@ -4,9 +4,9 @@
 
 enum { NEIGHBOURS = G_N_ELEMENTS(mrf_neighbour_steps), SEAM_ROUNDS = 3 };
 
-static const float guess_cost = 2;     /* of leaving the canvas's guess, against that of a seam */
+static const float guess_cost = 0.5f;  /* of leaving the canvas's guess, against that of a seam */
 static const float bad_seam = 60000;   /* the cost at which a link has a quarter of its weight */
-static const float reach_share = 0.4f; /* how far a correction spreads, in depths of the hole */
+static const float reach_share = 0.7f; /* how far a correction spreads, in depths of the hole */
 static const float fixed_weight = 1e6f;
 
 /* Positions are in the target. */

@@ -6,9 +6,9 @@
 enum {
     SCAN_COLUMNS = 16, /* cells that are read at once */
     SCAN_ROWS = 2,
-    THIN_RADIUS = 6,
+    THIN_RADIUS = 4,
     /* The thick part reaches this far from its core, which takes in the corners of a rectangle. */
-    THICK_REACH = 10,
+    THICK_REACH = 7,
 };
 
 static MrfRect grid_rect(MrfRect rect)

@@ -44,7 +44,7 @@ struct MrfFill {
 MrfFill *mrf_hole_read(const MrfInpaintInput *input, int grow, const MrfContext *context,
                        GError **error);
 
-/* Moves to the thin stage the pixels that no disc of about 13 pixels across covers while it lies
+/* Moves to the thin stage the pixels that no disc of about 9 pixels across covers while it lies
  * inside the hole. */
 bool mrf_hole_find_thin(const MrfFill *hole, const MrfContext *context, GError **error);
 

@@ -12,7 +12,7 @@ typedef struct {
     /* Fill `target`, whose pixels that are not known hold 0. Only a method that copies is given
      * a donor, and alpha among the planes; the others get alpha as a grey picture of its own. */
     MrfPatches problem;
-    bool thick; /* whether the hole may be more than about 13 pixels thick */
+    bool thick; /* whether the hole may be more than about 8 pixels thick */
     MrfArena *scratch;
     const MrfContext *context;
 } MrfInpaintJob;

@@ -8,7 +8,8 @@ enum {
     HALO = 24,        /* for a method that does not copy */
     COPY_MARGIN = 96, /* the least for one that does */
     THIN_CELLS = 4,   /* the longest side of a thin piece */
-    THICK_CELLS = 8,  /* a thick piece is not cut below this */
+    THICK_CELLS = 8,  /* a thick piece is not cut below this, */
+    SPARSE_CELLS = 2, /* or below this if its box is nearly empty */
     DONOR_SHARE = 4,  /* pixels to copy from, for each one to fill */
     LEAST_DONORS = 4096,
 };
@@ -170,7 +171,8 @@ static bool should_cut(const Planner *planner, MrfRect cells, int occupied, size
     const double area = (double)cells.width * cells.height;
     if (planner->stage == MRF_STAGE_THIN)
         return side > THIN_CELLS || occupied < 0.7 * area;
-    return side > THICK_CELLS && (double)count < 0.2 * area * MRF_CELL_SIDE * MRF_CELL_SIDE;
+    const double density = (double)count / (area * MRF_CELL_SIDE * MRF_CELL_SIDE);
+    return side > THICK_CELLS ? density < 0.2 : side > SPARSE_CELLS && density < 0.04;
 }
 
 static void cut_into_pieces(const Planner *planner, MrfRect cells)

@@ -156,7 +156,12 @@ static bool pose_problem(MrfPieceWindow *window, MrfPatches *problem, Range *ran
     MrfRandom random =
         mrf_random_new(window->repair->settings->seed,
                        (uint64_t)piece->rect.y << 32 | (uint64_t)piece->rect.x << 1 | piece->stage);
-    *problem = (MrfPatches){window->target, window->target, .seed = mrf_random_next(&random)};
+    /* The fill runs on into the next piece, so that this one's edge can be continued. */
+    const MrfRect wanted = mrf_rect_intersect(
+        mrf_rect_grow(piece->rect, MRF_PATCH_SIDE + (int)sqrt((double)piece->count) / 2),
+        piece->window);
+    *problem = (MrfPatches){window->target, mrf_rect_within(wanted, piece->window), window->target,
+                            .seed = mrf_random_next(&random)};
     if (!has_own_donor(window))
         return true;
 
