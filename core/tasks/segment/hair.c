@@ -42,17 +42,19 @@ static bool sample(MrfOutline *outline, const MrfHair *hair, const MrfPyramidLev
     return true;
 }
 
-/* How far alpha stands out from both its neighbours, along each axis in turn. An edge,
- * however soft, has no such ridge. */
+/* How much alpha goes to and fro on a short line, along each axis in turn. Across an edge, however
+ * soft, it only rises. */
 static float ridge_at(const MrfHair *hair, int x, int y)
 {
     const MrfImage *pixels = &hair->picture.pixels;
     const int step = MAX((int)(strand_width / hair->across + 0.5f), 1);
     const int dx = (x + y) % 2 * step;
-    float alpha[3], trust = 1;
-    for (int i = 0; i < 3; i++) {
-        const int u = mrf_rescale(x, hair->depth.width, pixels->width) + (i - 1) * dx;
-        const int v = mrf_rescale(y, hair->depth.height, pixels->height) + (i - 1) * (step - dx);
+    enum { POINTS = 5 };
+    float alpha[POINTS], trust = 1, travel = 0;
+    for (int i = 0; i < POINTS; i++) {
+        const int u = mrf_rescale(x, hair->depth.width, pixels->width) + (i - POINTS / 2) * dx;
+        const int v =
+            mrf_rescale(y, hair->depth.height, pixels->height) + (i - POINTS / 2) * (step - dx);
         float pixel[3];
         if (!mrf_outline_read(&hair->picture, CLAMP(u, 0, pixels->width - 1),
                               CLAMP(v, 0, pixels->height - 1), pixel))
@@ -63,9 +65,9 @@ static float ridge_at(const MrfHair *hair, int x, int y)
         if (trust == 0)
             return 0;
         alpha[i] = mixture.alpha;
+        travel += i ? fabsf(alpha[i] - alpha[i - 1]) : 0;
     }
-    return trust / 2 *
-           (fabsf(alpha[1] - alpha[0]) + fabsf(alpha[1] - alpha[2]) - fabsf(alpha[0] - alpha[2]));
+    return trust * (travel - fabsf(alpha[POINTS - 1] - alpha[0])) / (2 * (POINTS - 1));
 }
 
 bool mrf_hair_init(MrfHair *hair, const MrfPyramid *pyramid, int label, double reach,
