@@ -77,7 +77,7 @@ static gboolean process(GeglOperation *operation, GeglOperationContext *context,
     const GeglRectangle bounds = input_bounds(operation);
     GeglBuffer *buffer = GEGL_BUFFER(gegl_operation_context_get_object(context, "input"));
     if (gegl_rectangle_is_infinite_plane(&bounds)) {
-        g_warning("mrf:denoise: %s", _("The input has no bounds. Put gegl:crop before it."));
+        mrf_rendering_complain(_("The input has no bounds. Put gegl:crop before it."));
     } else {
         if (!self->rendering)
             self->rendering =

@@ -7,9 +7,6 @@
 /* A property cannot be NaN, so this stands for an optional number that is unset. */
 static const double unset = -1;
 
-/* The end of a slider whose range is far wider than its use. */
-static const double longest_slider = 8192;
-
 static const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_CONSTRUCT | GEGL_PARAM_PAD_INPUT;
 
 /* A type lives as long as the process, and so do its values. */
@@ -27,15 +24,19 @@ static GType new_enum(const MrfSetting *setting)
 static GParamSpec *new_real(const MrfSetting *setting, const char *label)
 {
     const bool optional = setting->flags & MRF_SETTING_OPTIONAL;
-    g_autofree char *help =
-        g_strdup_printf(optional ? _("%s; -1 leaves it unset") : "%s", _(setting->help));
+    g_autofree char *words = g_strdup_printf(optional ? _("%s (-1 is auto)") : "%s", label);
     const double minimum = optional ? unset : setting->minimum;
-    GParamSpec *spec = gegl_param_spec_double(setting->key, label, help, minimum, setting->maximum,
-                                              optional ? unset : setting->initial, minimum,
-                                              fmin(setting->maximum, longest_slider), 1, flags);
+    GParamSpec *spec = gegl_param_spec_double(setting->key, words, _(setting->help), minimum,
+                                              setting->maximum, optional ? unset : setting->initial,
+                                              minimum, setting->maximum, 1, flags);
     gegl_param_spec_double_set_steps(GEGL_PARAM_SPEC_DOUBLE(spec), optional ? 1 : 0.05,
                                      optional ? 10 : 0.25);
     gegl_param_spec_double_set_digits(GEGL_PARAM_SPEC_DOUBLE(spec), optional ? 1 : 2);
+    /* GIMP fits such a pair's sliders to the layer, and adds a button that picks both. */
+    if (g_str_has_suffix(setting->key, "-x") || g_str_has_suffix(setting->key, "-y")) {
+        gegl_param_spec_set_property_key(spec, "unit", "pixel-coordinate");
+        gegl_param_spec_set_property_key(spec, "axis", strrchr(setting->key, '-') + 1);
+    }
     return spec;
 }
 

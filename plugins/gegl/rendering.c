@@ -1,5 +1,7 @@
 #include "gegl/rendering.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "gegl/pixels.h"
 
 struct MrfRendering {
@@ -30,6 +32,12 @@ void mrf_rendering_free(MrfRendering *rendering)
 void mrf_rendering_discard(MrfRendering *rendering)
 {
     g_clear_pointer(&rendering->done, g_free);
+}
+
+/* GIMP shows GEGL's messages to the user, and leaves other domains' on the console. */
+void mrf_rendering_complain(const char *message)
+{
+    g_log("GEGL", G_LOG_LEVEL_MESSAGE, _("mrf:denoise has changed nothing. %s"), message);
 }
 
 static int steps_to_cover(int length, int step)
@@ -115,7 +123,7 @@ GeglBuffer *mrf_rendering_get(MrfRendering *rendering, const MrfDenoiseSettings 
     if (!rendering->failed && !(measure(rendering, settings, &context, &error) &&
                                 compute(rendering, settings, rect, &context, &error))) {
         rendering->failed = true;
-        g_warning("mrf:denoise: %s", error->message);
+        mrf_rendering_complain(error->message);
     }
     return rendering->failed ? pixels->input : pixels->output;
 }

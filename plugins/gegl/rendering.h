@@ -19,6 +19,9 @@ void mrf_rendering_free(MrfRendering *rendering);
 void mrf_rendering_discard(MrfRendering *rendering);
 
 /* A buffer of the rendering's that is valid in `wanted`. When the settings cannot be applied, it
- * warns once, and gives the input. */
+ * complains once, and gives the input. */
 GeglBuffer *mrf_rendering_get(MrfRendering *rendering, const MrfDenoiseSettings *settings,
                               const GeglRectangle *wanted);
+
+/* An operation cannot fail, so this tells the user why the input passes unchanged. */
+void mrf_rendering_complain(const char *message);

@@ -110,3 +110,9 @@ def landscapes(bench: Bench, pattern: str) -> list[Picture]:
     """The Berkeley photographs have one size once the upright ones are turned."""
     pictures = map(load, bench.files(pattern))
     return [np.ascontiguousarray(np.rot90(p) if len(p) > p.shape[1] else p) for p in pictures]
+
+
+def mosaic(pictures: list[Picture]) -> Picture:
+    """A square of up to 36 of them."""
+    side = min(int(len(pictures) ** 0.5), 6)
+    return np.concatenate([np.hstack(pictures[row * side :][:side]) for row in range(side)])

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 import denoisers
 from denoisers import Denoiser, ours
 from gimp import Picture
@@ -49,6 +47,5 @@ def race(bench: Bench, title: str, cleans: list[Picture], entrants: dict[str, De
 def run(bench: Bench) -> None:
     cleans = denoisers.landscapes(bench, "cbsd68/*")
     race(bench, "CBSD68, sigma 25, user protocol", cleans, OTHERS | OURS)
-    side = min(int(len(cleans) ** 0.5), 6)
-    mosaic = np.concatenate([np.hstack(cleans[row * side :][:side]) for row in range(side)])
+    mosaic = denoisers.mosaic(cleans)
     race(bench, f"The same, as one picture of {megapixels([mosaic]):.1f} MP", [mosaic], OURS)

@@ -6,13 +6,6 @@
 
 static const char main_window[] = ".* GIMP";
 
-static void await_layers(int image, int count)
-{
-    for (int tries = 0; tries < 1200 && layer_count(image) != count; tries++)
-        g_usleep(50 * G_TIME_SPAN_MILLISECOND);
-    ck_assert_int_eq(layer_count(image), count);
-}
-
 /* GIMP ignores commands on an image until the plug-in has returned. */
 static void await_return(void)
 {

@@ -45,3 +45,10 @@ int large_layer(int width, int height)
     gimp_image_insert_layer(image, layer, 0, 0);
     return layer;
 }
+
+void await_layers(int image, int count)
+{
+    for (int tries = 0; tries < 1200 && layer_count(image) != count; tries++)
+        g_usleep(50 * G_TIME_SPAN_MILLISECOND);
+    ck_assert_int_eq(layer_count(image), count);
+}

@@ -23,6 +23,9 @@ int noisy_layer(int width, int height, int planes, GimpPrecision precision);
 /* Blank, which costs GIMP nothing. */
 int large_layer(int width, int height);
 
+/* Waits for what a key press has set off. */
+void await_layers(int image, int count);
+
 double drawables_difference(int a, int b);
 
 void add_call_tests(TCase *tests);
