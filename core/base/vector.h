@@ -98,11 +98,31 @@ MRF_INLINE vf vf_ramp(void)
 
 MRF_INLINE float vf_sum(vf v)
 {
-    float sum = 0;
-    for (int i = 0; i < MRF_LANES; i++)
-        sum += v[i];
-    return sum;
+#if MRF_LANES == 16
+    return _mm512_reduce_add_ps(v);
+#elif MRF_LANES == 8
+    const __m128 four = _mm256_castps256_ps128(v) + _mm256_extractf128_ps(v, 1);
+    return (four[0] + four[2]) + (four[1] + four[3]);
+#else
+    return (v[0] + v[2]) + (v[1] + v[3]);
+#endif
 }
+
+#if MRF_LANES == 16
+/* Eight floats from each place. */
+MRF_INLINE vf vf_load_halves(const float *low, const float *high)
+{
+    const __m256 first = _mm256_loadu_ps(low);
+    return __builtin_constant_p(high - low) && low == high ? _mm512_broadcast_f32x8(first)
+                       : _mm512_insertf32x8(_mm512_castps256_ps512(first), _mm256_loadu_ps(high), 1);
+}
+
+/* Lanes 0 to 15 are those of `a`, and 16 to 31 those of `b`. */
+MRF_INLINE vf vf_pick(vf a, vf b, vi lanes)
+{
+    return _mm512_permutex2var_ps(a, (vraw)lanes, b);
+}
+#endif
 
 #ifdef MRF_X86
 #define MRF_FLOAT_OP(x86, neon) MRF_X86(x86##_ps)

@@ -47,13 +47,6 @@ static bool check_whole(const MrfLayerClip *clip, int index, GError **error)
     return !partial;
 }
 
-static MrfRect enclose(MrfRect a, MrfRect b)
-{
-    const int x = MIN(a.x, b.x), y = MIN(a.y, b.y);
-    return (MrfRect){x, y, MAX(a.x + a.width, b.x + b.width) - x,
-                     MAX(a.y + a.height, b.y + b.height) - y};
-}
-
 MrfLayerClip *mrf_layer_clip_open(MrfId image, MrfId active, GError **error)
 {
     g_autoptr(MrfLayerClip) clip = g_new0(MrfLayerClip, 1);
@@ -68,7 +61,7 @@ MrfLayerClip *mrf_layer_clip_open(MrfId image, MrfId active, GError **error)
     for (int i = 0; i < count; i++) {
         MrfRect bounds = {0, 0, gimp_drawable_width(ids[i]), gimp_drawable_height(ids[i])};
         gimp_drawable_offsets(ids[i], &bounds.x, &bounds.y);
-        clip->frame = i ? enclose(clip->frame, bounds) : bounds;
+        clip->frame = mrf_rect_union(clip->frame, bounds);
     }
     for (int index = 0; index < count; index++) {
         MrfDrawable *layer = mrf_drawable_open_in(ids[count - 1 - index], clip->frame, error);

@@ -11,9 +11,10 @@ enum {
 };
 
 typedef struct {
-    float taps[MRF_PHASES][MRF_TAPS];
-    float dct[MRF_NOISE_BANDS], inverse_dct[MRF_NOISE_BANDS];
+    _Alignas(64) float dct[MRF_NOISE_BANDS];
+    float inverse_dct[MRF_NOISE_BANDS];
     float precision[3][MRF_NOISE_BANDS]; /* of the noise in each band */
+    float taps[MRF_PHASES][MRF_TAPS];
     float variance[3];                   /* of the noise in a pixel */
 } MrfCliqueTables;
 

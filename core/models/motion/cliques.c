@@ -6,7 +6,7 @@
 
 enum {
     STRIDE = MRF_CLIQUE / 2,
-    BAND = 4, /* rows of cliques that a thread takes at once */
+    BAND = 8, /* rows of cliques that a thread takes at once */
 };
 
 typedef struct {

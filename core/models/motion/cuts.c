@@ -2,14 +2,18 @@
 
 #include <math.h>
 
+#include "base/parallel.h"
+
 enum {
     PATCH = 16,
     MEAN = 2 /* pixels are averaged in squares of this side */,
     CELLS = PATCH / MEAN
 };
 
-static const float least_correlation = 0.85f;
+static const float least_correlation = 0.85f; /* of a patch that is found again */
 static const float least_known = 0.7f;
+static const float least_agreement = 0.15f; /* within a scene, in one direction or the other */
+static const float estimate_noise = 0.15f;  /* the share of the noise that a restored frame has */
 
 /* Without its mean and slope, which unrelated patches often share. Returns the variance left, or
  * NaN if too much of the patch is missing. */
@@ -36,7 +40,9 @@ static float read_patch(float patch[CELLS][CELLS], const MrfLuma *frame, int x, 
     return known > least_known ? variance : NAN;
 }
 
-float mrf_motion_agreement(const MrfLuma *from, const MrfLuma *to, const MrfMotionField *flow,
+/* Of the patches of `from` that show structure above the noise, the share that is found again in
+ * `to` along `flow`; 1 if there are none. */
+static float agreement(const MrfLuma *from, const MrfLuma *to, const MrfMotionField *flow,
                            float sigma)
 {
     const float least_variance = 0.1f * sigma * sigma;
@@ -60,4 +66,45 @@ float mrf_motion_agreement(const MrfLuma *from, const MrfLuma *to, const MrfMoti
             found += covariance > least_correlation * sqrtf(own) * sqrtf(other);
         }
     return structured ? (float)found / (float)structured : 1;
+}
+
+typedef struct {
+    const MrfFramePair *pair;
+    MrfSide first; /* a side that is wanted */
+    MrfContext context;
+    MrfMotionField flows[MRF_SIDES];
+    bool agrees[MRF_SIDES];
+    GError *errors[MRF_SIDES];
+} Join;
+
+static void find_flow(void *data, int index, G_GNUC_UNUSED int thread)
+{
+    Join *join = data;
+    const MrfFramePair *pair = join->pair;
+    const int side = ((int)join->first + index) % MRF_SIDES;
+    const MrfLuma *from = &pair->from[side], *to = &pair->from[!side];
+    join->agrees[side] =
+        mrf_motion_estimate(&join->flows[side], from, to, estimate_noise * pair->sigma, pair->detail,
+                            &join->context, &join->errors[side]) &&
+        agreement(from, to, &join->flows[side], pair->sigma) >= least_agreement;
+}
+
+bool mrf_motion_join(const MrfFramePair *pair, const MrfContext *context, GError **error)
+{
+    const int wanted = pair->flows[MRF_EARLIER] && pair->flows[MRF_LATER] ? 2 : 1;
+    Join join = {pair, pair->flows[MRF_EARLIER] ? MRF_EARLIER : MRF_LATER, .context = *context};
+    join.context.threads = (context->threads + wanted - 1) / wanted;
+    mrf_parallel_for(context, wanted, find_flow, &join);
+    if (wanted == 1 && !join.agrees[join.first])
+        find_flow(&join, 1, 0);
+    const bool ok = !join.errors[0] && !join.errors[1];
+    for (MrfSide side = 0; side < MRF_SIDES; side++)
+        if (ok && pair->flows[side] && (join.agrees[0] || join.agrees[1]))
+            *pair->flows[side] = join.flows[side];
+        else
+            mrf_motion_clear(&join.flows[side]);
+    if (!ok)
+        g_propagate_error(error, g_steal_pointer(&join.errors[!join.errors[0]]));
+    g_clear_error(&join.errors[1]);
+    return ok;
 }

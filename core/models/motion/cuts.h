@@ -2,9 +2,16 @@
  * own "no link" state is not enough to keep them apart. */
 #pragma once
 
-#include "models/motion/flow.h"
+#include "models/motion/links.h"
 
-/* Of the patches of `from` that show structure above noise of deviation `sigma`, the share that is
- * found again in `to` along `flow`; 1 if there are none.  */
-float mrf_motion_agreement(const MrfLuma *from, const MrfLuma *to, const MrfMotionField *flow,
-                           float sigma);
+/* Two consecutive frames. Arrays are indexed by the side that a flow leads to. */
+typedef struct {
+    MrfLuma from[MRF_SIDES];          /* restored from noise of the deviation `sigma` */
+    MrfMotionField *flows[MRF_SIDES]; /* empty; one may be NULL, if it is not wanted */
+    float sigma;
+    MrfMotionDetail detail;
+} MrfFramePair;
+
+/* Finds the flows, or leaves them empty if the scene is cut between the frames. Which of them are
+ * wanted changes neither them nor that verdict. */
+bool mrf_motion_join(const MrfFramePair *pair, const MrfContext *context, GError **error);

@@ -8,10 +8,12 @@
 #include "base/parallel.h"
 
 enum {
+    WITNESSES = 2, /* frames that a speck is missing from */
     CELL = 4,       /* pixels share a flow vector in squares of this side */
     LARGEST = 1024, /* pixels of a speck */
     FRINGE = 2,     /* pixels around a speck that are replaced with it */
     SURROUND = 6,   /* pixels around it that have to match the other frames */
+    SLIP = 4, /* pixels that the flow may be off by, as it is along an edge */
     TRAVEL = 48,    /* pixels that a small object may move in a frame, and still be known as one */
 };
 
@@ -25,24 +27,19 @@ typedef struct {
 } Point;
 
 typedef struct {
-    const MrfLinkFrame *frame;
+    const MrfLinkFrame *frame, *witnesses[WITNESSES];
     int width, height;
     float threshold;
     guint8 *marks; /* Mark */
 } Search;
 
 typedef struct {
-    Point shift[MRF_SIDES];
+    Point shift[WITNESSES];
     Point pixels[LARGEST];
     int count;
     MrfRect box;
     float contrast; /* its mean, signed */
 } Speck;
-
-static const MrfLinkFrame *neighbour(const Search *search, MrfSide side)
-{
-    return search->frame + mrf_side_step(side);
-}
 
 static guint8 *mark_at(const Search *search, Point at)
 {
@@ -67,23 +64,27 @@ static float luma(const Search *search, const MrfLinkFrame *frame, Point at)
     return mrf_image_row(&frame->estimate, 0, at.y)[at.x];
 }
 
-static Point shift_at(const Search *search, MrfSide side, Point at)
+static Point shift_at(const Search *search, int witness, Point at)
 {
-    const MrfMotion motion = mrf_motion_at(&search->frame->motion[side], (float)at.x, (float)at.y);
+    const MrfLinkFrame *to = search->witnesses[witness];
+    const MrfSide side = to > search->frame ? MRF_LATER : MRF_EARLIER;
+    MrfMotion motion = {0};
+    for (const MrfLinkFrame *from = search->frame; from != to; from += mrf_side_step(side))
+        motion = mrf_motion_follow(&from->motion[side], (float)at.x, (float)at.y, motion);
     return (Point){(int)lrintf(motion.x), (int)lrintf(motion.y)};
 }
 
 /* By how much a pixel is brighter or darker than both its destinations, and all within `slack` of
  * them. */
-static float excess(const Search *search, Point at, const Point shift[MRF_SIDES], int slack)
+static float excess(const Search *search, Point at, const Point shift[WITNESSES], int slack)
 {
     const float own = luma(search, search->frame, at);
     float least = INFINITY, most = -INFINITY;
-    for (MrfSide side = 0; side < MRF_SIDES; side++)
+    for (int witness = 0; witness < WITNESSES; witness++)
         for (int y = -slack; y <= slack; y++)
             for (int x = -slack; x <= slack; x++) {
-                const Point there = moved(moved(at, shift[side]), (Point){x, y});
-                const float gap = own - luma(search, neighbour(search, side), there);
+                const Point there = moved(moved(at, shift[witness]), (Point){x, y});
+                const float gap = own - luma(search, search->witnesses[witness], there);
                 if (isnan(gap))
                     return 0;
                 least = MIN(least, gap);
@@ -97,13 +98,13 @@ static void find_seeds(void *data, int row, G_GNUC_UNUSED int thread)
     const Search *search = data;
     for (Point corner = {0, row * CELL}; corner.x < search->width; corner.x += CELL) {
         const Point centre = moved(corner, (Point){CELL / 2, CELL / 2});
-        const Point shift[] = {shift_at(search, MRF_EARLIER, centre),
-                               shift_at(search, MRF_LATER, centre)};
+        const Point shift[] = {shift_at(search, 0, centre),
+                               shift_at(search, 1, centre)};
         for (int i = 0; i < CELL * CELL; i++) {
             const Point at = moved(corner, (Point){i % CELL, i / CELL});
             const float gap =
                 luma(search, search->frame, at) -
-                luma(search, neighbour(search, MRF_LATER), moved(at, shift[MRF_LATER]));
+                luma(search, search->witnesses[1], moved(at, shift[1]));
             if (fabsf(gap) > search->threshold &&
                 fabsf(excess(search, at, shift, 1)) > search->threshold)
                 *mark_at(search, at) = SEED;
@@ -152,8 +153,8 @@ static void mark_fringe(const Search *search, const Speck *speck, Mark mark)
             }
 }
 
-/* The mean square difference around the speck, between this frame and one side. */
-static float surround_error(const Search *search, const Speck *speck, MrfSide side, Point shift)
+/* The mean square difference around the speck, between this frame and a witness. */
+static float surround_error(const Search *search, const Speck *speck, int witness, Point shift)
 {
     const MrfRect area = mrf_rect_grow(speck->box, SURROUND);
     float sum = 0;
@@ -161,7 +162,7 @@ static float surround_error(const Search *search, const Speck *speck, MrfSide si
     for (Point at = {.y = area.y}; at.y < area.y + area.height; at.y++)
         for (at.x = area.x; at.x < area.x + area.width; at.x++) {
             const float gap = luma(search, search->frame, at) -
-                              luma(search, neighbour(search, side), moved(at, shift));
+                              luma(search, search->witnesses[witness], moved(at, shift));
             if (!isnan(gap) && *mark_at(search, at) != NEAR_SPECK) {
                 sum += gap * gap;
                 count++;
@@ -171,17 +172,17 @@ static float surround_error(const Search *search, const Speck *speck, MrfSide si
 }
 
 /* A speck bends the flow, so the motion is taken from whichever corner around it fits best. */
-static bool surroundings_match(const Search *search, Speck *speck, MrfSide side)
+static bool surroundings_match(const Search *search, Speck *speck, int witness)
 {
     const MrfRect area = mrf_rect_grow(speck->box, 2 * SURROUND);
-    float best = surround_error(search, speck, side, speck->shift[side]);
+    float best = surround_error(search, speck, witness, speck->shift[witness]);
     for (int i = 0; i < 4; i++) {
         const Point corner = {area.x + i % 2 * area.width, area.y + i / 2 * area.height};
-        const Point shift = shift_at(search, side, corner);
-        const float error = surround_error(search, speck, side, shift);
+        const Point shift = shift_at(search, witness, corner);
+        const float error = surround_error(search, speck, witness, shift);
         if (error < best) {
             best = error;
-            speck->shift[side] = shift;
+            speck->shift[witness] = shift;
         }
     }
     return sqrtf(best) < fabsf(speck->contrast) / 4;
@@ -193,20 +194,20 @@ static bool hidden_parts_match(const Search *search, const Speck *speck)
     for (int i = 0; i < speck->count; i++) {
         const Point at = speck->pixels[i];
         sum += fabsf(
-            luma(search, neighbour(search, MRF_EARLIER), moved(at, speck->shift[MRF_EARLIER])) -
-            luma(search, neighbour(search, MRF_LATER), moved(at, speck->shift[MRF_LATER])));
+            luma(search, search->witnesses[0], moved(at, speck->shift[0])) -
+            luma(search, search->witnesses[1], moved(at, speck->shift[1])));
     }
     return sum / (float)speck->count < fabsf(speck->contrast) / 3;
 }
 
 /* Whether, `travel` away, the other frame has most of a speck like this one that this frame lacks.
  */
-static bool found_at(const Search *search, const Speck *speck, MrfSide side, Point travel)
+static bool found_at(const Search *search, const Speck *speck, int witness, Point travel)
 {
     int misses = 0;
     for (int i = 0; i < speck->count; i++) {
         const Point at = moved(speck->pixels[i], travel);
-        const float there = luma(search, neighbour(search, side), moved(at, speck->shift[side]));
+        const float there = luma(search, search->witnesses[witness], moved(at, speck->shift[witness]));
         const float standing_out = (there - luma(search, search->frame, at)) / speck->contrast;
         const float fainter =
             (luma(search, search->frame, speck->pixels[i]) - there) / speck->contrast;
@@ -218,45 +219,75 @@ static bool found_at(const Search *search, const Speck *speck, MrfSide side, Poi
     return true;
 }
 
-static bool is_moving_object(const Search *search, const Speck *speck, MrfSide side)
+static bool is_moving_object(const Search *search, const Speck *speck, int witness)
 {
     for (Point travel = {.y = -TRAVEL}; travel.y <= TRAVEL; travel.y++)
         for (travel.x = -TRAVEL; travel.x <= TRAVEL; travel.x++)
-            if (found_at(search, speck, side, travel))
+            if (found_at(search, speck, witness, travel))
                 return true;
     return false;
+}
+
+/* Whether the witness has the speck and its fringe at this shift. */
+static bool same_at(const Search *search, const Speck *speck, int witness, Point shift)
+{
+    const float allowed = speck->contrast * speck->contrast / 9;
+    float spare = 0;
+    for (int i = 0; i < 9 * speck->count; i++) {
+        const Point at = moved(speck->pixels[i / 9], (Point){i % 3 - 1, i / 3 % 3 - 1});
+        const float gap = luma(search, search->frame, at) -
+                          luma(search, search->witnesses[witness], moved(at, shift));
+        spare += isnan(gap) ? 0 : allowed - gap * gap;
+    }
+    return spare > 0;
+}
+
+/* Such as a line that the flow slid off, or a frame's dark border, which never moves. */
+static bool is_scenery(const Search *search, const Speck *speck, int witness)
+{
+    for (Point slip = {.y = -SLIP}; slip.y <= SLIP; slip.y++)
+        for (slip.x = -SLIP; slip.x <= SLIP; slip.x++)
+            if (same_at(search, speck, witness, moved(speck->shift[witness], slip)))
+                return true;
+    return same_at(search, speck, witness, (Point){0});
+}
+
+static bool is_dust(const Search *search, Speck *speck)
+{
+    for (int witness = 0; witness < WITNESSES; witness++)
+        if (!surroundings_match(search, speck, witness))
+            return false;
+    if (!hidden_parts_match(search, speck))
+        return false;
+    for (int witness = 0; witness < WITNESSES; witness++)
+        if (is_scenery(search, speck, witness) || is_moving_object(search, speck, witness))
+            return false;
+    return true;
 }
 
 static void replace_pixel(const Search *search, const Speck *speck, const MrfLinked *linked,
                           Point at)
 {
-    const Point before = moved(at, speck->shift[MRF_EARLIER]);
-    const Point after = moved(at, speck->shift[MRF_LATER]);
-    const MrfLinkFrame *earlier = neighbour(search, MRF_EARLIER);
-    const MrfLinkFrame *later = neighbour(search, MRF_LATER);
-    if (isnan(luma(search, earlier, before) + luma(search, later, after)))
+    const MrfLinkFrame *const *frames = search->witnesses;
+    const Point first = moved(at, speck->shift[0]), second = moved(at, speck->shift[1]);
+    if (isnan(luma(search, frames[0], first) + luma(search, frames[1], second)))
         return;
     for (int c = 0; c < linked->pixels.planes; c++)
         mrf_image_row(&linked->pixels, c, at.y)[at.x] =
-            (mrf_image_row(&earlier->observed, c, before.y)[before.x] +
-             mrf_image_row(&later->observed, c, after.y)[after.x]) /
-            2;
-    mrf_image_row(&linked->weight, 0, at.y)[at.x] = 2;
+            (mrf_image_row(&frames[0]->observed, c, first.y)[first.x] +
+             mrf_image_row(&frames[1]->observed, c, second.y)[second.x]) / WITNESSES;
+    mrf_image_row(&linked->weight, 0, at.y)[at.x] = WITNESSES;
 }
 
 static void examine(const Search *search, const MrfLinked *linked, Point seed)
 {
     Speck speck;
-    for (MrfSide side = 0; side < MRF_SIDES; side++)
-        speck.shift[side] = shift_at(search, side, seed);
+    for (int witness = 0; witness < WITNESSES; witness++)
+        speck.shift[witness] = shift_at(search, witness, seed);
     if (!grow(search, &speck, seed))
         return;
     mark_fringe(search, &speck, NEAR_SPECK);
-    const bool dust = surroundings_match(search, &speck, MRF_EARLIER) &&
-                      surroundings_match(search, &speck, MRF_LATER) &&
-                      hidden_parts_match(search, &speck) &&
-                      !is_moving_object(search, &speck, MRF_EARLIER) &&
-                      !is_moving_object(search, &speck, MRF_LATER);
+    const bool dust = is_dust(search, &speck);
     const MrfRect area = mrf_rect_grow(speck.box, FRINGE);
     for (Point at = {.y = area.y}; dust && at.y < area.y + area.height; at.y++)
         for (at.x = area.x; at.x < area.x + area.width; at.x++)
@@ -268,7 +299,8 @@ static void examine(const Search *search, const MrfLinked *linked, Point seed)
 bool mrf_dust_detach(const MrfLinkJob *job, const MrfLinked *linked, const MrfContext *context,
                      GError **error)
 {
-    if (!job->neighbours[MRF_EARLIER] || !job->neighbours[MRF_LATER])
+    const int earlier = job->neighbours[MRF_EARLIER], later = job->neighbours[MRF_LATER];
+    if (earlier + later < WITNESSES)
         return true;
     const MrfImage *pixels = &linked->pixels;
     g_autofree guint8 *marks = mrf_new(guint8, (size_t)pixels->width * pixels->height, error);
@@ -276,7 +308,7 @@ bool mrf_dust_detach(const MrfLinkJob *job, const MrfLinked *linked, const MrfCo
         return false;
     const float threshold = MAX(least_contrast * sqrtf((float)pixels->planes),
                                 contrast_per_sigma * mrf_noise_channel_sigma(job->noise, 0));
-    Search search = {job->frame, pixels->width, pixels->height, threshold, marks};
+    Search search = {job->frame, {job->frame + (earlier ? -1 : 2), job->frame + (later ? 1 : -2)}, pixels->width, pixels->height, threshold, marks};
     mrf_parallel_for(context, (search.height + CELL - 1) / CELL, find_seeds, &search);
     for (Point at = {0}; at.y < search.height; at.y++)
         for (at.x = 0; at.x < search.width; at.x++)

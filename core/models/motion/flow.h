@@ -57,3 +57,11 @@ static inline MrfMotion mrf_motion_at(const MrfMotionField *flow, float x, float
     }
     return (MrfMotion){motion[0], motion[1]};
 }
+
+/* Chains flows: what started at (x, y) and has moved by `so_far` goes one frame further. */
+static inline MrfMotion mrf_motion_follow(const MrfMotionField *flow, float x, float y,
+                                          MrfMotion so_far)
+{
+    const MrfMotion step = mrf_motion_at(flow, x + so_far.x, y + so_far.y);
+    return (MrfMotion){so_far.x + step.x, so_far.y + step.y};
+}

@@ -9,6 +9,7 @@
 enum {
     WHOLE_PIXELS = 2400000, /* up to 2K film, a frame is one piece */
     PIECE_SIDE = 1280,
+    PIECE_STEP = 128, /* GIMP's tiles: a sink holds on to those that are half written */
     MARGIN = 128, /* around a piece: how far its links can lead out of it */
     GRID = 16,    /* pieces start on this grid, so that their cliques and arrows line up */
 };
@@ -56,23 +57,34 @@ static bool copy_piece(const MrfFramesRun *run, MrfRect kept, const MrfContext *
     return true;
 }
 
+/* Extends it up and to the left, to a multiple of `step`. */
+static MrfRect align(MrfRect rect, int step)
+{
+    const int left = rect.x % step, top = rect.y % step;
+    return (MrfRect){rect.x - left, rect.y - top, rect.width + left, rect.height + top};
+}
+
+static int piece_side(int length, bool whole)
+{
+    const int count = whole ? 1 : (length + PIECE_SIDE - 1) / PIECE_SIDE;
+    return mrf_round_up((length + count - 1) / count, PIECE_STEP);
+}
+
 static bool run_pieces(const MrfFramesRun *run, MrfRect region, const MrfContext *context,
                        GError **error)
 {
     const MrfRect bounds = mrf_source_bounds(run->clip->frames);
     const bool whole = (gint64)region.width * region.height <= WHOLE_PIXELS;
-    const int columns = whole ? 1 : (region.width + PIECE_SIDE - 1) / PIECE_SIDE;
-    const int rows = whole ? 1 : (region.height + PIECE_SIDE - 1) / PIECE_SIDE;
-    const int width = (region.width + columns - 1) / columns;
-    const int height = (region.height + rows - 1) / rows;
+    const MrfRect covered = align(region, PIECE_STEP);
+    const int width = piece_side(covered.width, whole), height = piece_side(covered.height, whole);
+    const int columns = (covered.width + width - 1) / width;
+    const int rows = (covered.height + height - 1) / height;
     const double count = columns * rows;
     for (int i = 0; i < count; i++) {
         const MrfRect kept =
-            mrf_rect_intersect(region, (MrfRect){region.x + i % columns * width,
-                                                 region.y + i / columns * height, width, height});
-        MrfRect area = mrf_rect_intersect(mrf_rect_grow(kept, MARGIN), bounds);
-        area = (MrfRect){area.x - area.x % GRID, area.y - area.y % GRID, area.width + area.x % GRID,
-                         area.height + area.y % GRID};
+            mrf_rect_intersect(region, (MrfRect){covered.x + i % columns * width,
+                                                 covered.y + i / columns * height, width, height});
+        const MrfRect area = align(mrf_rect_intersect(mrf_rect_grow(kept, MARGIN), bounds), GRID);
         const MrfContext part = mrf_context_part(context, i / count, (i + 1) / count);
         if (!(run->settings->strength > 0 ? mrf_frames_slide(run, area, kept, &part, error)
                                           : copy_piece(run, kept, &part, error)))

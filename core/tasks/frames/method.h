@@ -14,4 +14,5 @@ typedef struct {
                  GError **error);
     /* Whether links reach only the next frame, so that it takes a round for each of the radius. */
     bool stepwise;
+    bool reads_chroma; /* of the estimates; if not, the window keeps only their luma */
 } MrfFramesMethod;

@@ -19,6 +19,7 @@ static const MrfFramesMethod switchable = {
     "switchable",
     mrf_link_pixels,
     .stepwise = true,
+    .reads_chroma = true,
 };
 
 /* "auto" means the row after it. */

@@ -8,13 +8,10 @@
 
 #include "base/colour.h"
 #include "base/missing.h"
-#include "base/parallel.h"
 #include "models/motion/cuts.h"
 #include "models/motion/dust.h"
 #include "tasks/frames/directions.h"
 
-static const float least_agreement = 0.15f;
-static const float estimate_noise = 0.15f;
 /* Links are weighed against the noise, so a clean frame is given this much. */
 static const float least_sigma = 1e-6f;
 
@@ -66,9 +63,8 @@ static bool init_like_area(const Window *window, MrfImage *image, int planes, GE
 
 /* Missing pixels, and those that shot noise replaced, take the first estimate and lose their
  * weight, so that no mean over the frames has them in it. */
-static void detach_missing(Frame *frame, size_t missing)
+static void detach_missing(Frame *frame, const MrfImage *estimate, size_t missing)
 {
-    const MrfImage *estimate = &frame->rounds[0].estimate;
     const float limit = 4 * mrf_noise_sigma(&frame->noise) + 0.1f;
     const bool shots = frame->noise.shot_density > 0;
     for (int y = 0; (missing || shots) && y < estimate->height; y++)
@@ -85,84 +81,80 @@ static void detach_missing(Frame *frame, size_t missing)
         mrf_image_clear(&frame->known);
 }
 
+/* A frame's noise is measured once, on all of it. */
+static bool measure(const Window *window, int index, const MrfImage *pixels,
+                    const MrfContext *context, GError **error)
+{
+    const MrfFramesRun *run = window->run;
+    const MrfSource *source = &run->clip->frames[index], loaded = mrf_source_from_image(pixels);
+    const bool whole = pixels->width == source->width && pixels->height == source->height;
+    MrfNoise *noise = &run->noises[index], *for_links = &frame_at(window, index)->noise;
+    if (!noise->colours &&
+        !mrf_denoise_measure(whole ? &loaded : source, &run->still, context, noise, error))
+        return false;
+    *for_links =
+        mrf_noise_sigma(noise) < least_sigma ? mrf_noise_white(source->colours, least_sigma) : *noise;
+    for_links->shot_density = noise->shot_density;
+    return true;
+}
+
 static bool load(const Window *window, int index, const MrfContext *context, GError **error)
 {
     const MrfFramesRun *run = window->run;
     const MrfSource *source = &run->clip->frames[index];
-    MrfNoise *noise = &run->noises[index];
     Frame *frame = frame_at(window, index);
-    MrfImage *estimate = &frame->rounds[0].estimate;
+    MrfImage *kept = &frame->rounds[0].estimate;
     MrfDenoiseSettings first = run->still;
     first.quality = MAX(first.quality - 1, MRF_QUALITY_FAST);
     first.strength = MAX(first.strength, 1);
     const MrfContext measuring = mrf_context_part(context, 0, 0.2);
     const MrfContext restoring = mrf_context_part(context, 0.2, 1);
-    g_auto(MrfImage) pixels = {0};
+    g_auto(MrfImage) pixels = {0}, estimate = {0};
     frame_clear(frame);
-    if ((!noise->colours && !mrf_denoise_measure(source, &run->still, &measuring, noise, error)) ||
-        !init_like_area(window, &pixels, mrf_source_planes(source), error) ||
+    if (!init_like_area(window, &pixels, mrf_source_planes(source), error) ||
+        !init_like_area(window, &estimate, source->colours, error) ||
         !init_like_area(window, &frame->observed, source->colours, error) ||
         !init_like_area(window, &frame->known, 1, error) ||
-        !init_like_area(window, estimate, source->colours, error) ||
+        !init_like_area(window, kept, run->method->reads_chroma ? source->colours : 1, error) ||
         !source->read(source->data, window->area, &pixels, error) ||
-        !mrf_denoise_image(&pixels, NULL, &first, noise, estimate, &restoring, error))
+        !measure(window, index, &pixels, &measuring, error) ||
+        !mrf_denoise_image(&pixels, NULL, &first, &run->noises[index], &estimate, &restoring, error))
         return false;
-    frame->noise = *noise;
-    if (mrf_noise_sigma(noise) < least_sigma)
-        frame->noise = mrf_noise_white(source->colours, least_sigma);
-    frame->noise.shot_density = noise->shot_density;
     mrf_image_copy(&frame->observed, &pixels);
-    detach_missing(frame, mrf_missing_find(&pixels, source->colours, &frame->known));
+    detach_missing(frame, &estimate, mrf_missing_find(&pixels, source->colours, &frame->known));
     mrf_colour_to_opponent(&frame->observed, &frame->observed);
-    mrf_colour_to_opponent(estimate, estimate);
+    mrf_colour_to_opponent(&estimate, &estimate);
+    mrf_image_copy(kept, &estimate);
     return true;
 }
 
-/* Two consecutive frames. Both flows are found at once, each indexed by the side that it leads to.
- */
-typedef struct {
-    Frame *from[MRF_SIDES];
-    MrfMotionDetail detail;
-    MrfContext context;
-    float agreement[MRF_SIDES];
-    GError *errors[MRF_SIDES];
-} Pair;
-
-static void find_flow(void *data, int side, G_GNUC_UNUSED int thread)
+/* The frames whose estimates of this round the wanted frames depend on. */
+static MrfFrameRange needed(const Window *window, int round)
 {
-    Pair *pair = data;
-    Frame *from = pair->from[side];
-    const Frame *to = pair->from[!side];
-    const MrfLuma here = {from->rounds[0].estimate, from->known};
-    const MrfLuma there = {to->rounds[0].estimate, to->known};
-    const float sigma =
-        MAX(mrf_noise_channel_sigma(&from->noise, 0), mrf_noise_channel_sigma(&to->noise, 0));
-    if (mrf_motion_estimate(&from->motion[side], &here, &there, estimate_noise * sigma,
-                            pair->detail, &pair->context, &pair->errors[side]))
-        pair->agreement[side] = mrf_motion_agreement(&here, &there, &from->motion[side], sigma);
+    const MrfFramesRun *run = window->run;
+    const int margin = (window->rounds - round) * window->reach;
+    return (MrfFrameRange){MAX(run->wanted.first - margin, 0),
+                           MIN(run->wanted.last + margin, run->clip->count - 1)};
 }
 
+/* Links lead away from the frames that they restore, so around those one flow of a pair is enough.
+ */
 static bool join_to_previous(const Window *window, int index, const MrfContext *context,
                              GError **error)
 {
-    Pair pair = {
-        .from =
-            {[MRF_EARLIER] = frame_at(window, index), [MRF_LATER] = frame_at(window, index - 1)},
+    Frame *earlier = frame_at(window, index - 1), *later = frame_at(window, index);
+    const MrfFrameRange restored = needed(window, 1);
+    const MrfFramePair pair = {
+        .from = {[MRF_EARLIER] = {later->rounds[0].estimate, later->known},
+                 [MRF_LATER] = {earlier->rounds[0].estimate, earlier->known}},
+        .flows = {[MRF_EARLIER] = index <= restored.last ? &later->motion[MRF_EARLIER] : NULL,
+                  [MRF_LATER] = index > restored.first ? &earlier->motion[MRF_LATER] : NULL},
+        .sigma = MAX(mrf_noise_channel_sigma(&earlier->noise, 0),
+                     mrf_noise_channel_sigma(&later->noise, 0)),
         .detail =
             window->run->still.quality == MRF_QUALITY_BEST ? MRF_MOTION_FINE : MRF_MOTION_COARSE,
-        .context = *context,
     };
-    pair.context.threads = (context->threads + 1) / 2;
-    mrf_parallel_for(context, MRF_SIDES, find_flow, &pair);
-    if (pair.errors[0] || pair.errors[1]) {
-        g_propagate_error(error, g_steal_pointer(&pair.errors[!pair.errors[0]]));
-        g_clear_error(&pair.errors[1]);
-        return false;
-    }
-    const bool cut = MAX(pair.agreement[0], pair.agreement[1]) < least_agreement;
-    for (MrfSide side = 0; cut && side < MRF_SIDES; side++)
-        mrf_motion_clear(&pair.from[side]->motion[side]);
-    return true;
+    return mrf_motion_join(&pair, context, error);
 }
 
 static MrfLinkFrame view_of(const Frame *frame, int round)
@@ -248,15 +240,6 @@ static bool restore(const Window *window, int index, int round, const MrfContext
     if (directions)
         mrf_draw_directions(&result, &linked.directions);
     return !directions || write_kept(window, MRF_FRAME_DIRECTIONS, &result, error);
-}
-
-/* The frames whose estimates of this round the wanted frames depend on. */
-static MrfFrameRange needed(const Window *window, int round)
-{
-    const MrfFramesRun *run = window->run;
-    const int margin = (window->rounds - round) * window->reach;
-    return (MrfFrameRange){MAX(run->wanted.first - margin, 0),
-                           MIN(run->wanted.last + margin, run->clip->count - 1)};
 }
 
 static bool slide(const Window *window, const MrfContext *context, GError **error)
