@@ -137,6 +137,36 @@ START_TEST(dust_is_detached_unless_that_is_turned_off)
 }
 END_TEST
 
+START_TEST(dust_is_detached_in_the_first_and_last_frames)
+{
+    const MrfRect speck = {30, 20, 5, 4};
+    g_auto(Clip) clean = clip_panning(3, 64, 48, 1, drift, 8);
+    g_auto(Clip) noisy = clip_noisy(&clean, sigma / 2);
+    fill(&noisy.frames[2 * _i], speck, 1);
+    g_auto(Clip) result = clip_denoise(noisy.frames, 3, 0, "sigma=10");
+    for (int i = 0; i < 3; i++)
+        ck_assert_double_gt(psnr_in(&result.frames[i], &clean.frames[i], speck), 27);
+}
+END_TEST
+
+/* The picture shakes under them, so the flow leads off them in both neighbours. */
+START_TEST(a_dark_border_and_a_fixed_mark_are_not_dust)
+{
+    g_auto(Clip) clean = clip_panning(5, 96, 64, 1, drift, 14);
+    for (int i = 0; i < 5; i++) {
+        clip_paint(&clean.frames[i], (MrfMotion){(float)(i % 2 * 4), (float)(i % 2 * 3)}, 14);
+        fill(&clean.frames[i], (MrfRect){0, 0, 2, 64}, 0);
+        fill(&clean.frames[i], (MrfRect){0, 63, 96, 1}, 0);
+        fill(&clean.frames[i], (MrfRect){40, 30, 2, 2}, 1);
+    }
+    g_auto(Clip) noisy = clip_noisy(&clean, sigma / 2);
+    g_auto(Clip) on = clip_denoise(noisy.frames, 5, 0, "sigma=10 radius=2");
+    g_auto(Clip) off = clip_denoise(noisy.frames, 5, 0, "sigma=10 radius=2 dust=no");
+    for (int i = 0; i < 5; i++)
+        ck_assert_double_eq(picture_largest_difference(&on.frames[i], &off.frames[i]), 0);
+}
+END_TEST
+
 START_TEST(overlapping_pieces_equal_the_whole_clip)
 {
     g_auto(Clip) clean = clip_panning(9, 40, 32, 1, drift, 9);
@@ -330,6 +360,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_fast_object_leaves_no_ghost, 0, 2);
     tcase_add_test(tests, each_frame_keeps_its_exposure);
     tcase_add_loop_test(tests, dust_is_detached_unless_that_is_turned_off, 0, 2);
+    tcase_add_loop_test(tests, dust_is_detached_in_the_first_and_last_frames, 0, 2);
+    tcase_add_test(tests, a_dark_border_and_a_fixed_mark_are_not_dust);
     tcase_add_loop_test(tests, overlapping_pieces_equal_the_whole_clip, 0, 2);
     add_level_test(tests, threads_change_nothing_and_levels_little);
     tcase_add_loop_test(tests, hidden_colours_and_nans_reach_nothing, 0, 2);

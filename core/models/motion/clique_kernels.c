@@ -8,28 +8,26 @@
 
 #include "models/motion/destination.h"
 
-static const float estimate_cost = 0.2f;
-static const float estimate_cost2 = 0.3f;
-static const float observed_cost = 20;
-static const float observed_floor = 1.1f;
-static const float far_cost = 0.15f;
-static const float still_far_cost = 0.03f;
-static const float band_cost = 0.03f;
-static const float spread_cost = 0.2f;
-static const float spread_floor = 1.5f;
-static const float left_scale = 0.65f;
-static const float bias_share = 0.1f;
-static const float luma_share = 2;
-static const float signal_cost = 2;
-static const float signal_band_cost = 2;
-static const float signal_floor = 1;
-static const float signal_scale = 2;
-static const float signal_prior = 3;
-static const float memory = 0.2f;
-static const float mean_cost = 0.02f;
+/* Of a whole link. */
+static const float estimate_cost = 0.1f;  /* times m (1 + m), where the estimates differ by m */
+static const float observed_cost = 20;    /* where the observations differ by more than */
+static const float observed_floor = 1.1f; /* this multiple of what the noise explains */
+static const float detail_cost = 2;       /* likewise in the bands that hold detail */
+static const float mean_cost = 0.02f;     /* where their means differ */
+static const float far_cost = 0.15f;      /* for each frame that a link moves through */
 static const float least_link = 0.02f;
-static const float fresh_noise = 0.55f;
-static const float most_misses = 2;
+static const float fresh_noise = 0.55f; /* a frame that differs by less of the noise is a repeat */
+
+/* Of one band. */
+static const float band_limit = 20; /* the squared difference that halves its weight */
+static const float detail_band_cost = 2;
+static const float spread_cost = 0.2f;  /* where the frames scatter by more than */
+static const float spread_floor = 1.5f; /* this multiple of the noise's variance */
+
+static const float detail_floor = 0.5f; /* the variance at which a band is half taken for detail */
+static const float detail_prior = 3;    /* bands that are taken to match */
+
+enum { MOST_MISSES = 2 }; /* frames in a row without a link, after which a clique is lost */
 
 /* For each band, sums over the links of a, a^2, a d and a d^2, where a link has the weight a and
  * differs from the clique by d. */
@@ -70,7 +68,7 @@ static void prepare(Clique *clique)
     to_bands(&bands, clique);
     FOR_BLOCK (k)
         clique->detail.v[k] =
-            1 - 1 / (1 + signal_scale * bands.v[k] * bands.v[k] * clique->precision[0].v[k]);
+            1 - detail_floor / (detail_floor + bands.v[k] * bands.v[k] * clique->precision[0].v[k]);
     clique->details = block_sum(&clique->detail);
 }
 
@@ -105,19 +103,21 @@ static float detail_excess(const Clique *clique, const Block *gap)
     Block surprise;
     FOR_BLOCK (k)
         surprise.v[k] = gap->v[k] * gap->v[k] * clique->precision[0].v[k];
-    return MAX(block_dot(&surprise, &clique->detail) / 2 - signal_floor * clique->details, 0) /
-           (clique->details + signal_prior);
+    return MAX(block_dot(&surprise, &clique->detail) / 2 - clique->details, 0) /
+           (clique->details + detail_prior);
 }
 
-static void add_link(Clique *clique, const Block *gap, float share, float cost, float detail_cost)
+static void add_link(Clique *clique, const Block *gap, float share, float cost, float excess)
 {
     for (int c = 0; c < clique->colours; c++) {
         Sums *sums = &clique->sums[c];
         FOR_BLOCK (k) {
             const vf d = gap[c].v[k];
-            const vf surprise = band_cost * d * d * clique->precision[c].v[k];
-            const vf variance = 1 + cost + (c ? 0 : detail_cost) * clique->detail.v[k];
-            const vf weight = share / ((1 + surprise * surprise) * variance);
+            const vf surprise = d * d * clique->precision[c].v[k] * (1 / band_limit);
+            const vf squared = surprise * surprise;
+            const vf variance =
+                1 + cost + (c ? 0 : detail_band_cost * excess) * clique->detail.v[k];
+            const vf weight = share / ((1 + squared * squared) * variance);
             sums->weight.v[k] += weight;
             sums->squares.v[k] += weight * weight;
             sums->pull.v[k] += weight * d;
@@ -142,8 +142,8 @@ static MrfMotion link_side(Clique *clique, const MrfLinkJob *job, MrfSide side)
     const MrfLinkFrame *frame = job->frame;
     MrfMotion track = {0}, mean = {0};
     Block previous[3] = {0};
-    float past = 0;
-    for (int steps = 1, misses = 0; steps <= job->neighbours[side] && misses < most_misses; steps++) {
+    for (int steps = 1, misses = 0; steps <= job->neighbours[side] && misses < MOST_MISSES;
+         steps++) {
         const MrfMotionField *flow = &frame->motion[side];
         frame += mrf_side_step(side);
         const Destination chosen = choose_destination(origin, flow, frame, &track);
@@ -152,7 +152,7 @@ static MrfMotion link_side(Clique *clique, const MrfLinkJob *job, MrfSide side)
         const MrfMotion motion = chosen.motion;
         const float misfit = chosen.misfit / MRF_NOISE_BANDS;
         const float known = share_known(origin, frame, motion);
-        float cost = misfit * (estimate_cost + estimate_cost2 * misfit);
+        float cost = estimate_cost * misfit * (1 + misfit);
         misses++;
         if (!(known > least_link * (1 + cost)))
             continue;
@@ -170,25 +170,23 @@ static MrfMotion link_side(Clique *clique, const MrfLinkJob *job, MrfSide side)
         if (steps == 1)
             mean = (MrfMotion){known / (1 + cost) * motion.x, known / (1 + cost) * motion.y};
         const float excess = detail_excess(clique, gap);
-        cost += signal_cost * excess + memory * past +
+        cost += detail_cost * excess +
                 mean_cost * gap[0].v[0][0] * gap[0].v[0][0] * clique->precision[0].v[0][0];
-        past = MIN(cost, 20);
-        cost += (motion.x == 0 && motion.y == 0 ? still_far_cost : far_cost) * (float)steps;
-        add_link(clique, gap, known * job->trust * novelty(clique, gap, previous), cost,
-                 signal_band_cost * excess);
+        cost += motion.x == 0 && motion.y == 0 ? 0 : far_cost * (float)steps;
+        add_link(clique, gap, known * job->trust * novelty(clique, gap, previous), cost, excess);
     }
     return mean;
 }
 
-/* What is left in a band lies between the noise of the weighted mean and the posterior's variance,
- * which also counts the mismatch that made the weights small. */
+/* Takes each band's weighted mean, and finds how much of the noise that leaves. Where the frames
+ * scatter, all their links lose weight together. */
 static void merge(const Clique *clique, MrfCliqueLinks *links)
 {
     const MrfCliqueTables *tables = clique->origin.tables;
-    float removed = 0, shares = 0;
+    vf left = {0};
     for (int c = 0; c < clique->colours; c++) {
         const Sums *sums = &clique->sums[c];
-        Block change, gone;
+        Block change;
         FOR_BLOCK (k) {
             const vf weight = sums->weight.v[k], pull = sums->pull.v[k];
             const vf scatter =
@@ -196,18 +194,13 @@ static void merge(const Clique *clique, MrfCliqueLinks *links)
             const vf trust =
                 1 / (1 + spread_cost * vf_max(scatter - spread_floor * (1 + weight), vf_set(0)));
             const vf own = 1 / (1 + trust * weight);
-            const vf noise = (1 + trust * trust * sums->squares.v[k]) * own * own;
             change.v[k] = trust * pull * own;
-            gone.v[k] =
-                1 - (noise + bias_share * (own - noise)) * (left_scale + (1 - left_scale) * own);
+            left += (1 + trust * trust * sums->squares.v[k]) * own * own;
         }
         block_transform(&change, tables->inverse_dct, tables->dct);
         memcpy(links->change[c], &change, sizeof change);
-        const float share = c ? 1 : luma_share;
-        removed += share * block_sum(&gone) / MRF_NOISE_BANDS;
-        shares += share;
     }
-    links->removed = removed / shares;
+    links->removed = 1 - vf_sum(left) / (float)(MRF_NOISE_BANDS * clique->colours);
 }
 
 static void link_clique(const MrfLinkJob *job, const MrfCliqueTables *tables, int x, int y,

@@ -7,11 +7,11 @@
 
 /* Energies are in units of the noise's variance in luma, and distances in pixels. */
 static const float stray_cost = 6;        /* of a destination that the flow does not predict */
-static const float still_bonus = 12;      /* for staying in place, which needs no interpolation, */
+static const float still_bonus = 9;       /* for staying in place, which needs no interpolation, */
 static const float still_distance = 0.6f; /* and fades as the flow grows to this length */
 static const float side_distance = 6;     /* to the flows that are tried beside the clique's own */
-static const float stiffness = 9;         /* against leaving the predicted fraction of a pixel */
-static const float good_enough = 20; /* a destination this close is not compared with those */
+static const float stiffness = 14;        /* against leaving the predicted fraction of a pixel */
+static const float good_enough = 20;      /* a destination this close is not compared with those */
 
 /* The clique that the links start from. */
 typedef struct {
@@ -86,8 +86,7 @@ static inline Destination try_destination(const Origin *origin, const MrfLinkFra
     if (movable) {
         const float along_x = block_dot(&gap, &origin->slope[0]);
         const float along_y = block_dot(&gap, &origin->slope[1]);
-        const float give = 1 / (stiffness * variance +
-                                1e-3f * (origin->xx + origin->yy));
+        const float give = 1 / (stiffness * variance + 1e-3f * (origin->xx + origin->yy));
         const float xx = origin->xx * give + 1, xy = origin->xy * give, yy = origin->yy * give + 1;
         const float scale = give / (xx * yy - xy * xy);
         const float dx = (xy * along_y - yy * along_x) * scale;
@@ -103,7 +102,8 @@ MRF_INLINE MrfMotion follow(const Origin *origin, const MrfMotionField *flow, Mr
                             float dx, float dy)
 {
     const float centre = (MRF_CLIQUE - 1) / 2.0f;
-    return mrf_motion_follow(flow, (float)origin->x + centre + dx, (float)origin->y + centre + dy, so_far);
+    return mrf_motion_follow(flow, (float)origin->x + centre + dx, (float)origin->y + centre + dy,
+                             so_far);
 }
 
 MRF_INLINE float distance(MrfMotion a, MrfMotion b)
@@ -130,7 +130,8 @@ static inline Destination choose_destination(const Origin *origin, const MrfMoti
             best = other;
     }
     *track = best.motion;
-    const float prior = MIN(still_bonus * (distance(predicted, still) / still_distance - 1), stray_cost);
+    const float prior =
+        MIN(still_bonus * (distance(predicted, still) / still_distance - 1), stray_cost);
     if (best.energy <= prior)
         return best;
     const Destination staying = try_destination(origin, to, still, prior, false);

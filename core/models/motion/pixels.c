@@ -6,10 +6,10 @@
 #include "base/parallel.h"
 #include "models/motion/links.h"
 
-static const float link_weight = 4.0f;
-static const float motion_weight = 6.0f;
-static const float no_link_energy = 3.0f;
-static const float drift = 0.1f;
+static const float link_weight = 4;   /* w_T, times the noise's variance */
+static const float motion_weight = 8; /* w_M, for distances in pixels */
+static const float no_link_energy = 3;
+static const float drift = 0.12f; /* the variance that a link adds, as a share of the noise's */
 
 typedef struct {
     const MrfLinkJob *job;
