@@ -5,7 +5,6 @@ project('gimp-mrf', 'c',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'])
 
 cc = meson.get_compiler('c')
-fs = import('fs')
 
 add_project_arguments(
   cc.get_supported_arguments(
@@ -17,7 +16,7 @@ add_project_arguments(
   language: 'c')
 
 subdir('core')
-if get_option('plugins') and fs.exists('plugins/meson.build')
+if get_option('plugins')
   subdir('plugins')
 endif
 subdir('tests')

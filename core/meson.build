@@ -18,9 +18,7 @@ foreach folder : [
   'tasks/compare', 'tasks/denoise', 'tasks/frames', 'tasks/inpaint', 'tasks/segment',
   'tasks/denoise/pairwise', 'tasks/denoise/belief',
 ]
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 vector_levels = {'baseline': []}

@@ -25,9 +25,7 @@ common_dep = declare_dependency(link_with: libcommon, include_directories: plugi
 # icon icons/TASK.svg.
 plugin_sources = {}
 foreach folder : ['denoise', 'inpaint', 'segment', 'frames', 'compare']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 rsvg_convert = find_program('rsvg-convert')
@@ -44,8 +42,5 @@ foreach task, sources : plugin_sources
     install: true, install_dir: plugin_dir / name)
 endforeach
 
-foreach folder : ['gegl', 'batch']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('gegl')
+subdir('batch')

@@ -8,9 +8,7 @@ support_dep = declare_dependency(link_with: libsupport, include_directories: sup
 # Each folder adds its Check suites of the core: name -> sources.
 core_suites = {}
 foreach folder : ['base', 'belief', 'compare', 'denoise', 'frames', 'inpaint', 'pairwise', 'segment']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 foreach name, sources : core_suites
@@ -18,8 +16,5 @@ foreach name, sources : core_suites
     suite: 'core', timeout: 600, env: {'CK_DEFAULT_TIMEOUT': '120'})
 endforeach
 
-foreach folder : ['gimp', 'bench']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('gimp')
+subdir('bench')

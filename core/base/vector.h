@@ -113,8 +113,9 @@ MRF_INLINE float vf_sum(vf v)
 MRF_INLINE vf vf_load_halves(const float *low, const float *high)
 {
     const __m256 first = _mm256_loadu_ps(low);
-    return __builtin_constant_p(high - low) && low == high ? _mm512_broadcast_f32x8(first)
-                       : _mm512_insertf32x8(_mm512_castps256_ps512(first), _mm256_loadu_ps(high), 1);
+    return __builtin_constant_p(high - low) && low == high
+               ? _mm512_broadcast_f32x8(first)
+               : _mm512_insertf32x8(_mm512_castps256_ps512(first), _mm256_loadu_ps(high), 1);
 }
 
 /* Lanes 0 to 15 are those of `a`, and 16 to 31 those of `b`. */

@@ -5,9 +5,9 @@
 
 bool mrf_output_check_room(const MrfDrawable *source, MrfRect box, int count, GError **error)
 {
-    return mrf_memory_check(
-        (double)box.width * box.height * count * mrf_format_pixel_bytes(&source->tiles.format),
-        error);
+    return mrf_memory_check((double)box.width * box.height * count *
+                                mrf_format_pixel_bytes(&source->tiles.format),
+                            error);
 }
 
 MrfOutput *mrf_output_new_layer(MrfId image, const char *name, MrfRect bounds, bool has_alpha,

@@ -16,6 +16,7 @@ common_sources = files(
   'preview.c',
   'procedure.c',
   'render.c',
+  'service.c',
   'tiles.c',
   'viewport.c',
   'visible.c',

@@ -110,6 +110,10 @@ static bool open_inputs(Comparison *comparison, GError **error)
     if (mrf_rect_is_empty(comparison->selection.box))
         return refuse(error,
                       _("The selection does not touch the layer. Select a part of the layer."));
+    const int layers = (int)comparison->entrants->len * (1 + settings->removed + settings->sheet) +
+                       (settings->damage != MRF_DAMAGE_NONE);
+    if (!mrf_output_check_room(layer, comparison->selection.box, layers, error))
+        return false;
     comparison->layer = comparison->subject = layer;
     if (reference == MRF_NONE) {
         comparison->reference = settings->damage == MRF_DAMAGE_NONE ? NULL : layer;

@@ -101,7 +101,9 @@ static bool run(MrfCall *call, GError **error)
     const MrfFramesSettings *settings = call->settings;
     g_autoptr(MrfLayerClip) clip = mrf_layer_clip_open(call->image, call->drawable, error);
     MrfFrameRange wanted;
-    if (!clip || !mrf_frames_wanted(&clip->clip, settings, &wanted, error))
+    if (!clip || !mrf_frames_wanted(&clip->clip, settings, &wanted, error) ||
+        !mrf_output_check_room(clip->layers->pdata[wanted.first], clip->frame,
+                               wanted.last - wanted.first + 1, error))
         return false;
     if (settings->output == MRF_FRAMES_ACTIVE)
         return restore_into(call, clip, wanted, call->image, error);

@@ -51,7 +51,8 @@ bool mrf_inputs_open(MrfInputs *inputs, const MrfCall *call, GError **error)
 {
     const MrfId scribbles = call->arguments[MRF_ARGUMENT_SCRIBBLES].id;
     *inputs = (MrfInputs){mrf_drawable_open(call->drawable, error), NULL, NULL};
-    if (!inputs->photograph)
+    if (!inputs->photograph ||
+        !mrf_memory_check(mrf_segmenter_bytes(&inputs->photograph->source), error))
         return false;
     if (scribbles == call->drawable) {
         g_set_error_literal(error, MRF_ERROR, MRF_ERROR_INPUT,

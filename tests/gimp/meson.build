@@ -11,10 +11,8 @@ gimp_env = {'MRF_SOURCE': meson.project_source_root(), 'MRF_BUILD': meson.projec
 gimp_suites = {}
 gimp_scripts = {'examples': files('examples'), 'install': files('install'),
                 'symbols': files('symbols')}
-foreach folder : ['denoise', 'inpaint', 'segment', 'frames', 'compare', 'gegl', 'batch']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+foreach folder : ['denoise', 'inpaint', 'segment', 'frames', 'compare', 'gegl', 'batch', 'matrix']
+  subdir(folder)
 endforeach
 
 foreach name, sources : gimp_suites

@@ -21,7 +21,8 @@ session_start() {
         fi
     done
     ln -s "$(pkg-config --variable=gimpdatadir gimp-2.0)"/scripts/*.init "$SESSION/scripts"
-    find "$build/plugins" -maxdepth 1 -type f -executable -exec ln -st "$SESSION/plug-ins" {} +
+    find "$build/plugins" -maxdepth 2 -type f -executable -name 'mrf-*' ! -name '*.*' \
+        -exec ln -st "$SESSION/plug-ins" {} +
     find "$(realpath "$(dirname "${BASH_SOURCE[0]}")/../../plugins")" -name '*.scm' \
         -exec ln -st "$SESSION/scripts" {} +
     cat >"$SESSION/gimprc" <<EOF

@@ -23,7 +23,8 @@ typedef struct {
 /* The processor's best level, capped by MRF_VECTOR_LEVEL=baseline|avx2|avx512. */
 MrfLevel mrf_level_best(void);
 
-/* Fails with MRF_ERROR_MEMORY, and the estimate, if the machine has less memory than this in all. */
+/* Fails with MRF_ERROR_MEMORY, and the estimate, if the machine has less memory than this in all.
+ */
 bool mrf_memory_check(double bytes, GError **error);
 
 /* A context at the best level, without progress. */

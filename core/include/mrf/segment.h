@@ -33,7 +33,10 @@ bool mrf_segment_check(const MrfStrokes *strokes, const MrfStrokes *outside,
 
 typedef struct MrfSegmenter MrfSegmenter;
 
-/* Reads all of `source`, and keeps about 20 bytes a pixel. */
+/* About the memory that a segmenter of `source` takes. */
+double mrf_segmenter_bytes(const MrfSource *source);
+
+/* Reads all of `source`, and keeps it. */
 MrfSegmenter *mrf_segmenter_new(const MrfSource *source, const MrfContext *context, GError **error);
 void mrf_segmenter_free(MrfSegmenter *segmenter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MrfSegmenter, mrf_segmenter_free)

@@ -16,7 +16,8 @@ enum {
 };
 
 /* Found by a numerical search on the training photographs: luma, then chroma. */
-static const MrfFoeCalibration calibrations[2] = {{0.91f, 0.0972f, 0.944f, 0.135f}, {0.753f, 0.237f, 1.64f, 0.354f}};
+static const MrfFoeCalibration calibrations[2] = {{0.91f, 0.0972f, 0.944f, 0.135f},
+                                                  {0.753f, 0.237f, 1.64f, 0.354f}};
 
 /* In a hole: what multiplies the filters at the first and last steps, and the momentum. */
 static const struct {

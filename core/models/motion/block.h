@@ -15,7 +15,7 @@ typedef struct {
     vf v[BLOCK_VECTORS];
 } Block;
 
-#define FOR_BLOCK(k) MRF_UNROLLED(int k = 0; (k) < BLOCK_VECTORS; (k)++)
+#define FOR_BLOCK(k) MRF_UNROLLED (int k = 0; (k) < BLOCK_VECTORS; (k)++)
 
 #if MRF_LANES == 16
 static const vi block_lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -84,20 +84,18 @@ MRF_INLINE void block_interpolate(Block *restrict block, const float *from, ptrd
     enum { PARTS = MRF_MAX_LANES / MRF_LANES };
     vf lines[MRF_CLIQUE][PARTS];
     for (int part = 0; part < PARTS; part++)
-        MRF_UNROLLED(int j = 0; j < MRF_CLIQUE; j++)
-        {
+        MRF_UNROLLED (int j = 0; j < MRF_CLIQUE; j++) {
             vf sum = {0};
-            MRF_UNROLLED(int i = 0; i < MRF_TAPS; i++)
-            sum += down[i] * vf_load(from + (j + i) * stride + part * MRF_LANES);
+            MRF_UNROLLED (int i = 0; i < MRF_TAPS; i++)
+                sum += down[i] * vf_load(from + (j + i) * stride + part * MRF_LANES);
             lines[j][part] = sum;
         }
     FOR_BLOCK (k) {
         vf sum = {0};
-        MRF_UNROLLED(int i = 0; i < MRF_TAPS; i++)
-        {
+        MRF_UNROLLED (int i = 0; i < MRF_TAPS; i++) {
 #if MRF_LANES == 16
-            sum += across[i] *
-                   vf_pick(lines[2 * k][0], lines[2 * k + 1][0], block_lanes + (block_lanes & MRF_CLIQUE) + i);
+            sum += across[i] * vf_pick(lines[2 * k][0], lines[2 * k + 1][0],
+                                       block_lanes + (block_lanes & MRF_CLIQUE) + i);
 #else
             sum += across[i] * block_load((const float *)lines + i, MRF_MAX_LANES, k);
 #endif
@@ -139,8 +137,9 @@ MRF_INLINE void block_multiply(Block *restrict product, const Block *left, const
 {
     FOR_BLOCK (k) {
         vf sum = {0};
-        MRF_UNROLLED(int i = 0; i < MRF_CLIQUE; i++)
-        sum += block_column(left, k, i) * block_load((const float *)right + i * MRF_CLIQUE, 0, k);
+        MRF_UNROLLED (int i = 0; i < MRF_CLIQUE; i++)
+            sum +=
+                block_column(left, k, i) * block_load((const float *)right + i * MRF_CLIQUE, 0, k);
         product->v[k] = sum;
     }
 }

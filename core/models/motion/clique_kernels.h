@@ -15,7 +15,7 @@ typedef struct {
     float inverse_dct[MRF_NOISE_BANDS];
     float precision[3][MRF_NOISE_BANDS]; /* of the noise in each band */
     float taps[MRF_PHASES][MRF_TAPS];
-    float variance[3];                   /* of the noise in a pixel */
+    float variance[3]; /* of the noise in a pixel */
 } MrfCliqueTables;
 
 typedef struct {

@@ -43,7 +43,7 @@ static float read_patch(float patch[CELLS][CELLS], const MrfLuma *frame, int x, 
 /* Of the patches of `from` that show structure above the noise, the share that is found again in
  * `to` along `flow`; 1 if there are none. */
 static float agreement(const MrfLuma *from, const MrfLuma *to, const MrfMotionField *flow,
-                           float sigma)
+                       float sigma)
 {
     const float least_variance = 0.1f * sigma * sigma;
     int structured = 0, found = 0;
@@ -84,8 +84,8 @@ static void find_flow(void *data, int index, G_GNUC_UNUSED int thread)
     const int side = ((int)join->first + index) % MRF_SIDES;
     const MrfLuma *from = &pair->from[side], *to = &pair->from[!side];
     join->agrees[side] =
-        mrf_motion_estimate(&join->flows[side], from, to, estimate_noise * pair->sigma, pair->detail,
-                            &join->context, &join->errors[side]) &&
+        mrf_motion_estimate(&join->flows[side], from, to, estimate_noise * pair->sigma,
+                            pair->detail, &join->context, &join->errors[side]) &&
         agreement(from, to, &join->flows[side], pair->sigma) >= least_agreement;
 }
 

@@ -8,12 +8,12 @@
 #include "base/parallel.h"
 
 enum {
-    WITNESSES = 2, /* frames that a speck is missing from */
+    WITNESSES = 2,  /* frames that a speck is missing from */
     CELL = 4,       /* pixels share a flow vector in squares of this side */
     LARGEST = 1024, /* pixels of a speck */
     FRINGE = 2,     /* pixels around a speck that are replaced with it */
     SURROUND = 6,   /* pixels around it that have to match the other frames */
-    SLIP = 4, /* pixels that the flow may be off by, as it is along an edge */
+    SLIP = 4,       /* pixels that the flow may be off by, as it is along an edge */
     TRAVEL = 48,    /* pixels that a small object may move in a frame, and still be known as one */
 };
 
@@ -98,13 +98,11 @@ static void find_seeds(void *data, int row, G_GNUC_UNUSED int thread)
     const Search *search = data;
     for (Point corner = {0, row * CELL}; corner.x < search->width; corner.x += CELL) {
         const Point centre = moved(corner, (Point){CELL / 2, CELL / 2});
-        const Point shift[] = {shift_at(search, 0, centre),
-                               shift_at(search, 1, centre)};
+        const Point shift[] = {shift_at(search, 0, centre), shift_at(search, 1, centre)};
         for (int i = 0; i < CELL * CELL; i++) {
             const Point at = moved(corner, (Point){i % CELL, i / CELL});
-            const float gap =
-                luma(search, search->frame, at) -
-                luma(search, search->witnesses[1], moved(at, shift[1]));
+            const float gap = luma(search, search->frame, at) -
+                              luma(search, search->witnesses[1], moved(at, shift[1]));
             if (fabsf(gap) > search->threshold &&
                 fabsf(excess(search, at, shift, 1)) > search->threshold)
                 *mark_at(search, at) = SEED;
@@ -193,9 +191,8 @@ static bool hidden_parts_match(const Search *search, const Speck *speck)
     float sum = 0;
     for (int i = 0; i < speck->count; i++) {
         const Point at = speck->pixels[i];
-        sum += fabsf(
-            luma(search, search->witnesses[0], moved(at, speck->shift[0])) -
-            luma(search, search->witnesses[1], moved(at, speck->shift[1])));
+        sum += fabsf(luma(search, search->witnesses[0], moved(at, speck->shift[0])) -
+                     luma(search, search->witnesses[1], moved(at, speck->shift[1])));
     }
     return sum / (float)speck->count < fabsf(speck->contrast) / 3;
 }
@@ -207,7 +204,8 @@ static bool found_at(const Search *search, const Speck *speck, int witness, Poin
     int misses = 0;
     for (int i = 0; i < speck->count; i++) {
         const Point at = moved(speck->pixels[i], travel);
-        const float there = luma(search, search->witnesses[witness], moved(at, speck->shift[witness]));
+        const float there =
+            luma(search, search->witnesses[witness], moved(at, speck->shift[witness]));
         const float standing_out = (there - luma(search, search->frame, at)) / speck->contrast;
         const float fainter =
             (luma(search, search->frame, speck->pixels[i]) - there) / speck->contrast;
@@ -275,7 +273,8 @@ static void replace_pixel(const Search *search, const Speck *speck, const MrfLin
     for (int c = 0; c < linked->pixels.planes; c++)
         mrf_image_row(&linked->pixels, c, at.y)[at.x] =
             (mrf_image_row(&frames[0]->observed, c, first.y)[first.x] +
-             mrf_image_row(&frames[1]->observed, c, second.y)[second.x]) / WITNESSES;
+             mrf_image_row(&frames[1]->observed, c, second.y)[second.x]) /
+            WITNESSES;
     mrf_image_row(&linked->weight, 0, at.y)[at.x] = WITNESSES;
 }
 
@@ -308,7 +307,10 @@ bool mrf_dust_detach(const MrfLinkJob *job, const MrfLinked *linked, const MrfCo
         return false;
     const float threshold = MAX(least_contrast * sqrtf((float)pixels->planes),
                                 contrast_per_sigma * mrf_noise_channel_sigma(job->noise, 0));
-    Search search = {job->frame, {job->frame + (earlier ? -1 : 2), job->frame + (later ? 1 : -2)}, pixels->width, pixels->height, threshold, marks};
+    Search search = {
+        job->frame,    {job->frame + (earlier ? -1 : 2), job->frame + (later ? 1 : -2)},
+        pixels->width, pixels->height,
+        threshold,     marks};
     mrf_parallel_for(context, (search.height + CELL - 1) / CELL, find_seeds, &search);
     for (Point at = {0}; at.y < search.height; at.y++)
         for (at.x = 0; at.x < search.width; at.x++)

@@ -16,9 +16,9 @@ static inline int mrf_side_step(MrfSide side)
 
 /* Views of one frame, finite and in opponent colours. */
 typedef struct {
-    MrfImage observed; /* the estimate where a pixel is missing */
-    MrfImage known;    /* 1, or 0 where a pixel is missing; empty when none is */
-    MrfImage estimate; /* clique links and dust need only its luma */
+    MrfImage observed;                /* the estimate where a pixel is missing */
+    MrfImage known;                   /* 1, or 0 where a pixel is missing; empty when none is */
+    MrfImage estimate;                /* clique links and dust need only its luma */
     MrfMotionField motion[MRF_SIDES]; /* to the next frame on each side that has one */
     /* For pixel links, what each side has told this frame: colours, then their precision. */
     MrfImage messages[MRF_SIDES];

@@ -10,8 +10,8 @@ enum {
     WHOLE_PIXELS = 2400000, /* up to 2K film, a frame is one piece */
     PIECE_SIDE = 1280,
     PIECE_STEP = 128, /* GIMP's tiles: a sink holds on to those that are half written */
-    MARGIN = 128, /* around a piece: how far its links can lead out of it */
-    GRID = 16,    /* pieces start on this grid, so that their cliques and arrows line up */
+    MARGIN = 128,     /* around a piece: how far its links can lead out of it */
+    GRID = 16,        /* pieces start on this grid, so that their cliques and arrows line up */
 };
 
 bool mrf_frames_wanted(const MrfClip *clip, const MrfFramesSettings *settings, MrfFrameRange *range,

@@ -92,8 +92,9 @@ static bool measure(const Window *window, int index, const MrfImage *pixels,
     if (!noise->colours &&
         !mrf_denoise_measure(whole ? &loaded : source, &run->still, context, noise, error))
         return false;
-    *for_links =
-        mrf_noise_sigma(noise) < least_sigma ? mrf_noise_white(source->colours, least_sigma) : *noise;
+    *for_links = mrf_noise_sigma(noise) < least_sigma
+                     ? mrf_noise_white(source->colours, least_sigma)
+                     : *noise;
     for_links->shot_density = noise->shot_density;
     return true;
 }
@@ -118,7 +119,8 @@ static bool load(const Window *window, int index, const MrfContext *context, GEr
         !init_like_area(window, kept, run->method->reads_chroma ? source->colours : 1, error) ||
         !source->read(source->data, window->area, &pixels, error) ||
         !measure(window, index, &pixels, &measuring, error) ||
-        !mrf_denoise_image(&pixels, NULL, &first, &run->noises[index], &estimate, &restoring, error))
+        !mrf_denoise_image(&pixels, NULL, &first, &run->noises[index], &estimate, &restoring,
+                           error))
         return false;
     mrf_image_copy(&frame->observed, &pixels);
     detach_missing(frame, &estimate, mrf_missing_find(&pixels, source->colours, &frame->known));

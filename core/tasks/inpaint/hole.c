@@ -97,6 +97,9 @@ static bool add_cell(void *data, MrfRect rect, const MrfImage *strength, GError 
     }
     if (count == 0)
         return true;
+    /* The window round a hole takes several times the hole's own memory. */
+    if (!mrf_memory_check(4.0 * (double)hole->count * sizeof(MrfHolePixel), error))
+        return false;
     MrfCell *cell = mrf_alloc(1, sizeof(MrfCell) + count * sizeof(MrfHolePixel), error);
     if (!cell)
         return false;

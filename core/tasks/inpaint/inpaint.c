@@ -10,6 +10,7 @@
 enum {
     SHARED_PIXELS = 1 << 18, /* a larger window has all the threads to itself */
     PIECES_A_THREAD = 4,     /* in one batch */
+    WINDOW_BYTES = 100,      /* about, for each pixel */
     THICK_COST = 20,         /* of a pixel to fill, as a multiple of one to look at */
 };
 
@@ -180,6 +181,16 @@ static void plan_clear(Plan *plan)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
 
+static double plan_bytes(const Plan *plan)
+{
+    double largest = 0;
+    for (unsigned i = 0; i < plan->pieces->len; i++) {
+        const MrfPiece *piece = &g_array_index(plan->pieces, MrfPiece, i);
+        largest = MAX(largest, area(piece->window) + area(piece->donor));
+    }
+    return (double)plan->hole->count * sizeof(MrfHolePixel) + largest * WINDOW_BYTES;
+}
+
 static bool make_plan(Plan *plan, const MrfInpaintInput *input, MrfRect region,
                       const MrfInpaintSettings *settings, const MrfContext *context, GError **error)
 {
@@ -194,7 +205,7 @@ static bool make_plan(Plan *plan, const MrfInpaintInput *input, MrfRect region,
               : mrf_hole_find_thin(plan->hole, &sorting, error)))
         return false;
     plan->pieces = mrf_pieces_plan(plan->hole, methods, &plan->allowed, region);
-    return true;
+    return mrf_memory_check(plan_bytes(plan), error);
 }
 
 MrfFill *mrf_inpaint(const MrfInpaintInput *input, MrfRect region,

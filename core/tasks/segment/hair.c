@@ -8,7 +8,7 @@
 static const float hair_doubt = 0.22f;
 
 /* The mean height of the ridges in alpha at which an edge starts to be hair, and is so wholly. */
-static const float few_strands = 0.004f, many_strands = 0.012f;
+static const float few_strands = 0.0025f, many_strands = 0.007f;
 
 /* About the width of a strand, in the top level's pixels. */
 static const float strand_width = 0.35f;

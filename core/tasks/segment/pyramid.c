@@ -224,10 +224,10 @@ void mrf_pyramid_clear(MrfPyramid *pyramid)
     g_clear_pointer(&pyramid->missing, g_free);
 }
 
-MrfRect mrf_pyramid_rect(const MrfPyramid *pyramid, const MrfPyramidLevel *level, MrfRect rect)
+MrfRect mrf_pyramid_rect(const MrfPyramidLevel *from, const MrfPyramidLevel *level, MrfRect rect)
 {
-    const double across = (double)level->pixels.width / pyramid->levels[0].pixels.width;
-    const double down = (double)level->pixels.height / pyramid->levels[0].pixels.height;
+    const double across = (double)level->pixels.width / from->pixels.width;
+    const double down = (double)level->pixels.height / from->pixels.height;
     const int left = (int)(rect.x * across);
     const int top = (int)(rect.y * down);
     return mrf_rect_intersect((MrfRect){left, top, (int)ceil((rect.x + rect.width) * across) - left,

@@ -42,8 +42,8 @@ static inline uint8_t *mrf_level_labels(const MrfPyramidLevel *level, int x, int
     return level->labels + (size_t)y * level->pixels.width + x;
 }
 
-/* The pixels of `level` that lie under `rect` of the picture. */
-MrfRect mrf_pyramid_rect(const MrfPyramid *pyramid, const MrfPyramidLevel *level, MrfRect rect);
+/* The pixels of `level` that lie under `rect` of another. */
+MrfRect mrf_pyramid_rect(const MrfPyramidLevel *from, const MrfPyramidLevel *level, MrfRect rect);
 
 /* What noise adds to the contrast. */
 float mrf_pyramid_noise_gap(const MrfPyramid *pyramid, const MrfPyramidLevel *level);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/filters/interpolate.h"
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "inference/graphcut/potts.h"
 #include "tasks/segment/segmenter.h"
@@ -31,6 +32,7 @@ typedef struct {
 typedef struct {
     const MrfSegmenter *segmenter;
     const MrfPyramidLevel *level;
+    MrfRect cut;
     int first_column, columns, first_row;
     MrfContext context; /* for one thread */
     Worker *workers;
@@ -169,7 +171,8 @@ static void refine_tile(void *data, int index, int thread)
         mrf_rect_intersect(mrf_rect_grow(tile, HALO), mrf_image_bounds(&job->level->pixels));
     const MrfLabelSet present = inherit(job, area, worker);
     store(job, worker->labels, area, tile);
-    if (worker->error || mrf_seeds_label(present) >= 0)
+    if (worker->error || mrf_seeds_label(present) >= 0 ||
+        mrf_rect_is_empty(mrf_rect_intersect(tile, job->cut)))
         return;
     MrfRect band = mark_band(worker, area.width, area.height);
     crop_bytes(worker->labels, area.width, band);
@@ -180,13 +183,26 @@ static void refine_tile(void *data, int index, int thread)
         store(job, worker->labels, band, tile);
 }
 
+MrfRect mrf_segment_parent_rect(const MrfPyramidLevel *level, MrfRect rect)
+{
+    rect = mrf_rect_intersect(rect, mrf_image_bounds(&level->pixels));
+    const MrfRect tiles = {rect.x / TILE * TILE, rect.y / TILE * TILE,
+                           mrf_round_up(rect.x % TILE + rect.width, TILE),
+                           mrf_round_up(rect.y % TILE + rect.height, TILE)};
+    return mrf_pyramid_rect(level, level + 1, mrf_rect_grow(tiles, HALO));
+}
+
 bool mrf_segment_refine(const MrfSegmenter *segmenter, const MrfPyramidLevel *level, MrfRect rect,
-                        const MrfContext *context, GError **error)
+                        MrfRect cut, const MrfContext *context, GError **error)
 {
     enum { BATCH = 1024 }; /* tiles between steps of progress */
     g_autofree Worker *workers = g_new0(Worker, context->threads);
-    Refinement job = {segmenter, level, .first_column = rect.x / TILE,
-                      .context = {.threads = 1, .level = context->level}, .workers = workers};
+    Refinement job = {segmenter,
+                      level,
+                      cut,
+                      .first_column = rect.x / TILE,
+                      .context = {.threads = 1, .level = context->level},
+                      .workers = workers};
     job.columns = (rect.x + rect.width - 1) / TILE - job.first_column + 1;
     const int end_row = (rect.y + rect.height - 1) / TILE + 1;
     const int batch_rows = 1 + BATCH / job.columns;

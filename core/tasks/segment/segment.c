@@ -1,9 +1,6 @@
 /* The stages of a segmentation, in order. */
 #include "tasks/segment/segmenter.h"
 
-/* Each level is refined this far around a rectangle, which covers the tiles of the next. */
-enum { REFINE_MARGIN = 80 };
-
 bool mrf_segment_check(const MrfStrokes *strokes, const MrfStrokes *outside,
                        const MrfSegmentSettings *settings, GError **error)
 {
@@ -11,6 +8,12 @@ bool mrf_segment_check(const MrfStrokes *strokes, const MrfStrokes *outside,
     const bool ok = mrf_seeds_init(&seeds, strokes, outside, settings->regions, error);
     mrf_seeds_clear(&seeds);
     return ok;
+}
+
+double mrf_segmenter_bytes(const MrfSource *source)
+{
+    const double levels = 4 / 3.0; /* all together, as a multiple of the largest */
+    return levels * source->width * source->height * (double)(source->colours * sizeof(float) + 2);
 }
 
 MrfSegmenter *mrf_segmenter_new(const MrfSource *source, const MrfContext *context, GError **error)
@@ -56,19 +59,28 @@ bool mrf_segmenter_refine(MrfSegmenter *segmenter, MrfRect rect, double shrink,
                           const MrfContext *context, GError **error)
 {
     const MrfPyramid *pyramid = &segmenter->pyramid;
-    const MrfPyramidLevel *level = mrf_pyramid_top(pyramid);
-    segmenter->finest = level;
-    if (shrink <= 1)
-        rect = mrf_rect_intersect(
-            mrf_rect_grow(rect, MAX(mrf_segment_matte_halo(segmenter) - REFINE_MARGIN / 2, 0)),
-            mrf_image_bounds(&pyramid->levels[0].pixels));
-    while (level > pyramid->levels && (level->shrink > shrink || shrink <= 1)) {
-        level--;
-        const MrfRect area =
-            mrf_rect_intersect(mrf_rect_grow(mrf_pyramid_rect(pyramid, level, rect), REFINE_MARGIN),
-                               mrf_image_bounds(&level->pixels));
+    const MrfPyramidLevel *levels = pyramid->levels;
+    int finest = pyramid->count - 1;
+    while (finest > 0 && (levels[finest].shrink > shrink || shrink <= 1))
+        finest--;
+
+    /* A matte learns colours from far around, for which the inherited labels will do. */
+    const int halo = finest ? 0 : mrf_segment_matte_halo(segmenter);
+    const MrfRect wanted = mrf_pyramid_rect(levels, &levels[finest], rect);
+    MrfRect cut[MRF_MAX_LEVELS], filled[MRF_MAX_LEVELS];
+    cut[finest] = mrf_rect_grow(wanted, halo / 4 + 1);
+    filled[finest] = mrf_rect_grow(wanted, halo + halo / 4 + 1);
+    for (int i = finest; i + 1 < pyramid->count; i++) {
+        cut[i + 1] = mrf_segment_parent_rect(&levels[i], cut[i]);
+        filled[i + 1] = mrf_segment_parent_rect(&levels[i], filled[i]);
+    }
+
+    segmenter->finest = mrf_pyramid_top(pyramid);
+    for (int i = pyramid->count - 2; i >= finest; i--) {
+        const MrfPyramidLevel *level = &levels[i];
+        const MrfRect area = mrf_rect_intersect(filled[i], mrf_image_bounds(&level->pixels));
         const MrfContext part = mrf_context_part(context, 1 / level[1].shrink, 1 / level->shrink);
-        if (!mrf_segment_refine(segmenter, level, area, &part, error))
+        if (!mrf_segment_refine(segmenter, level, area, cut[i], &part, error))
             return false;
         mrf_segment_follow_thin(segmenter, level, area);
         segmenter->finest = level;

@@ -17,9 +17,13 @@ struct MrfSegmenter {
 /* Labels the top level, and fills in the terms. */
 bool mrf_segment_coarse(MrfSegmenter *segmenter, const MrfContext *context, GError **error);
 
-/* Labels `rect` of a level from the next smaller one, by cuts in a band along the outlines. */
+/* Labels `rect` of a level from the next smaller one, and inside `cut` by cuts in a band along
+ * the outlines. */
 bool mrf_segment_refine(const MrfSegmenter *segmenter, const MrfPyramidLevel *level, MrfRect rect,
-                        const MrfContext *context, GError **error);
+                        MrfRect cut, const MrfContext *context, GError **error);
+
+/* What that reads of the smaller level to label `rect`. */
+MrfRect mrf_segment_parent_rect(const MrfPyramidLevel *level, MrfRect rect);
 
 /* Follows the parts that were too thin for smaller levels, from the outlines in `rect`. */
 void mrf_segment_follow_thin(const MrfSegmenter *segmenter, const MrfPyramidLevel *level,

@@ -132,8 +132,10 @@ static bool run(char **arguments, GError **error)
     mrf_settings_reset(mrf_segment_settings, &c.settings);
     if (!strokes || !cut(&c, error))
         return false;
-    if (g_str_equal(arguments[0], "preview"))
+    if (g_str_equal(arguments[0], "preview")) {
+        c.settings.clean_colours = false;
         return time_previews(&c, error);
+    }
     return race(&c, mrf_pyramid_top(&segmenter->pyramid), error) &&
            race(&c, segmenter->pyramid.levels, error);
 }

@@ -1,0 +1,1 @@
+gimp_suites += {'matrix': files('filters.c', 'suite.c')}
