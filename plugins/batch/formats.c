@@ -2,12 +2,12 @@
 
 #include <glib.h>
 
+/* Without a display, GIMP 2.10.34 writes neither TGA nor PFM. */
 static const MrfFileFormat formats[] = {
     {"jpg", {"jpeg", "jpe"}, false}, {"png", {NULL}, true},  {"tif", {"tiff"}, true},
     {"xcf", {NULL}, true},           {"psd", {NULL}, true},  {"webp", {NULL}, true},
     {"heic", {"heif"}, true},        {"avif", {NULL}, true}, {"exr", {NULL}, true},
-    {"pnm", {"ppm", "pgm"}, false},  {"pfm", {NULL}, false}, {"bmp", {NULL}, false},
-    {"tga", {NULL}, true},           {"gif", {NULL}, false},
+    {"pnm", {"ppm", "pgm"}, false},  {"bmp", {NULL}, false}, {"gif", {NULL}, false},
 };
 
 const MrfFileFormat *mrf_file_format(const char *extension)

@@ -123,6 +123,11 @@
     (if comment (gimp-image-detach-parasite image "gimp-comment"))
     (or comment "")))
 
+; The TIFF exporter takes no plain name.
+(define (mrf-uri file)
+  (string-append "file://" (mrf-replace (mrf-replace (mrf-replace file "%" "%25") "#" "%23")
+                                        "?" "%3F")))
+
 ; Higher levels take several times as long, to save a few percent of a photograph.
 (define mrf-png-compression 3)
 
@@ -131,13 +136,14 @@
   (let ((save (lambda (procedure . settings)
                 (apply procedure RUN-NONINTERACTIVE image layer file file settings)))
         (is (lambda names (member format names))))
-    (if (is "jpg" "pnm" "pfm") (mrf-without-alpha layer))
+    (if (is "jpg" "pnm") (mrf-without-alpha layer))
     (if (is "tif" "webp" "heic" "avif") (mrf-take-comment image))
     (cond ((is "jpg") (save file-jpeg-save (/ (or quality (mrf-jpeg-quality image)) 100) 0 TRUE FALSE
                             (mrf-take-comment image) 2 TRUE 0 0))
           ((is "png") (save file-png-save2 FALSE mrf-png-compression FALSE
                             (if (mrf-parasite image "gamma") TRUE FALSE) FALSE TRUE FALSE TRUE TRUE))
-          ((is "tif") (save file-tiff-save2 (mrf-tiff-compression image) TRUE))
+          ((is "tif") (file-tiff-save2 RUN-NONINTERACTIVE image layer (mrf-uri file) file
+                                       (mrf-tiff-compression image) TRUE))
           ((is "xcf") (save gimp-xcf-save))
           ((is "psd") (save file-psd-save 0 0))
           ((is "webp") (save file-webp-save 0 (if quality FALSE TRUE) (or quality 50) 100 FALSE FALSE
@@ -146,9 +152,7 @@
           ((is "avif") (save file-heif-av1-save (or quality 90) FALSE))
           ((is "exr") (save file-exr-save))
           ((is "pnm") (save file-pnm-save TRUE))
-          ((is "pfm") (save file-pfm-save))
           ((is "bmp") (save file-bmp-save))
-          ((is "tga") (save file-tga-save TRUE 1))
           ((is "gif")
            (unless (= (car (gimp-image-get-precision image)) PRECISION-U8-GAMMA)
              (gimp-image-convert-precision image PRECISION-U8-GAMMA))

@@ -1,1 +1,3 @@
-gimp_scripts += {}
+foreach name : ['files', 'safety', 'tasks', 'recipes']
+  gimp_scripts += {'command-' + name: files(name)}
+endforeach
