@@ -17,7 +17,7 @@ size_t mrf_missing_find(const MrfImage *pixels, int colours, const MrfImage *wei
             const float *restrict row = mrf_image_row(pixels, plane, y);
             const float lowest = plane < colours ? -largest_colour : 0;
             for (int x = 0; x < width; x++)
-                known[x] = (row[x] > lowest) & (row[x] < largest_colour) ? known[x] : 0;
+                known[x] = ((row[x] > lowest) & (row[x] < largest_colour)) ? known[x] : 0;
         }
         int count = 0;
         for (int x = 0; x < width; x++)

@@ -103,7 +103,7 @@ static bool write_tile(const Run *run, const Slot *slot, GError **error)
 static bool note_progress(void *data, double fraction)
 {
     Slot *slot = data;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot->run->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot->run->lock);
     slot->fraction = fraction;
     return !slot->run->stop;
 }

@@ -20,7 +20,7 @@ static void set_property(GObject *object, guint id, const GValue *value,
                          G_GNUC_UNUSED GParamSpec *spec)
 {
     Operation *self = (Operation *)object;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     if (mrf_property_set(&self->settings, id, value) && self->rendering)
         mrf_rendering_discard(self->rendering);
 }
@@ -60,7 +60,7 @@ static GeglRectangle get_required_for_output(GeglOperation *operation,
                                              const GeglRectangle *wanted)
 {
     Operation *self = (Operation *)operation;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     if (g_atomic_int_compare_and_exchange(&self->input_changed, true, false))
         g_clear_pointer(&self->rendering, mrf_rendering_free);
     const GeglRectangle bounds = input_bounds(operation);
@@ -73,7 +73,7 @@ static gboolean process(GeglOperation *operation, GeglOperationContext *context,
                         const GeglRectangle *wanted, G_GNUC_UNUSED int level)
 {
     Operation *self = (Operation *)operation;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     const GeglRectangle bounds = input_bounds(operation);
     GeglBuffer *buffer = GEGL_BUFFER(gegl_operation_context_get_object(context, "input"));
     if (gegl_rectangle_is_infinite_plane(&bounds)) {

@@ -141,6 +141,7 @@ static void update(const Problem *problem, const Factor *factor, unsigned to, do
     const int labels = problem->bp.labels;
     double incoming[4][MRF_BP_MAX_LABELS], fresh[4][MRF_BP_MAX_LABELS];
     double values[4][MRF_BP_MAX_LABELS];
+    g_assert(labels > 0);
     for (int i = 0; i < factor->size; i++)
         for (int a = 0; a < labels; a++) {
             incoming[i][a] = beliefs[factor->pixels[i] * labels + a] - messages[i * labels + a];

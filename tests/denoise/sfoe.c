@@ -115,7 +115,7 @@ START_TEST(sixteen_bits_change_nothing_visible)
 {
     g_auto(MrfImage) clean = picture_scene(50, 40, 3, 1);
     g_auto(MrfImage) noisy = picture_noisy(&clean, sigma, 1);
-    for (MrfSfoeModel model = MRF_SFOE_FAST; model <= MRF_SFOE_FILL; model++) {
+    for (MrfSfoeModel model = MRF_SFOE_FAST; model <= MRF_SFOE_HOLES; model++) {
         g_autoptr(MrfSfoeNetwork) exact =
             mrf_sfoe_network_new(mrf_sfoe_shipped_weights(model), 0, false, MRF_LEVEL_BASELINE);
         g_autoptr(MrfSfoeNetwork) quick =
@@ -136,14 +136,27 @@ START_TEST(a_flipped_model_is_the_model_in_a_mirror)
     g_auto(MrfImage) mirrored = picture_copy(&noisy);
     mrf_image_copy_mirrored(&mirrored, &noisy, SIDE - 1, SIDE - 1);
     g_autoptr(MrfSfoeNetwork) plain =
-        mrf_sfoe_network_new(mrf_sfoe_shipped_weights(MRF_SFOE_FILL), 0, false, mrf_level_best());
+        mrf_sfoe_network_new(mrf_sfoe_shipped_weights(MRF_SFOE_HOLES), 0, false, mrf_level_best());
     g_autoptr(MrfSfoeNetwork) flipped =
-        mrf_sfoe_network_new(mrf_sfoe_shipped_weights(MRF_SFOE_FILL),
+        mrf_sfoe_network_new(mrf_sfoe_shipped_weights(MRF_SFOE_HOLES),
                              MRF_SFOE_FLIP_X | MRF_SFOE_FLIP_Y, false, mrf_level_best());
     g_auto(MrfImage) expected = infer(plain, &noisy);
     g_auto(MrfImage) result = infer(flipped, &mirrored);
     mrf_image_copy_mirrored(&mirrored, &result, SIDE - 1, SIDE - 1);
     ck_assert_double_lt(picture_largest_difference(&mirrored, &expected), 1e-4);
+}
+END_TEST
+
+START_TEST(storing_keeps_each_weight_to_sixteen_bits)
+{
+    g_autoptr(MrfSfoeWeights) weights =
+        mrf_sfoe_weights_initial((MrfSfoeShape){2, 32, 32, 0, 1}, 1);
+    g_autoptr(GBytes) stored = mrf_sfoe_weights_store(weights);
+    g_autoptr(MrfSfoeWeights) loaded = mrf_sfoe_weights_load(stored, NULL);
+    float largest = 0;
+    for (size_t i = 0; i < weights->count; i++)
+        largest = fmaxf(largest, fabsf(loaded->values[i] - weights->values[i]));
+    ck_assert_float_lt(largest, 2e-5f);
 }
 END_TEST
 
@@ -163,5 +176,6 @@ void add_tests(TCase *tests)
     add_level_test(tests, a_round_equals_its_definition);
     add_level_test(tests, sixteen_bits_change_nothing_visible);
     tcase_add_test(tests, a_flipped_model_is_the_model_in_a_mirror);
+    tcase_add_test(tests, storing_keeps_each_weight_to_sixteen_bits);
     tcase_add_loop_test(tests, damaged_weights_are_refused, 0, 3);
 }

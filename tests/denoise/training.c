@@ -8,7 +8,7 @@
 #include "support/pictures.h"
 #include "support/suite.h"
 
-static const MrfSfoeShape shapes[] = {{3, 32, 64, .coarse = 1}, {2, 32, 32, .fills = 1}};
+static const MrfSfoeShape shapes[] = {{3, 32, 64, .coarse = 1}, {3, 32, 32, .fills = 1}};
 
 /* Uneven weights, a few missing pixels and a coloured spectrum exercise every path. */
 static bool make_sample(const void *data, uint64_t number, MrfSfoeSample *sample, MrfArena *arena,

@@ -151,7 +151,7 @@ static float least_after_expansion(const MrfPotts *potts, const uint8_t *labels,
     for (int set = 0; set < 1 << PIXELS; set++) {
         uint8_t moved[PIXELS];
         for (int i = 0; i < PIXELS; i++)
-            moved[i] = set >> i & potts->movable[i] ? alpha : labels[i];
+            moved[i] = (set >> i & potts->movable[i]) ? alpha : labels[i];
         least = fminf(least, energy(potts, moved));
     }
     return least;

@@ -30,7 +30,7 @@ void scene_fill(const MrfImage *image, MrfRect rect, float value)
 static float mix(float front, float back, float alpha)
 {
     if (alpha == 0 || alpha == 1)
-        return alpha ? front : back;
+        return alpha == 1 ? front : back;
     const double light =
         alpha * pow((front + 0.055) / 1.055, 2.4) + (1 - alpha) * pow((back + 0.055) / 1.055, 2.4);
     return (float)(1.055 * pow(light, 1 / 2.4) - 0.055);

@@ -127,8 +127,8 @@ START_TEST(pixels_under_strokes_keep_their_label_at_any_size)
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++) {
             const float alpha = mrf_image_row(&matte, 0, y)[x];
-            wrong += mrf_image_row(&inks, 3, y)[x] ? alpha != mrf_image_row(&inks, 1, y)[x]
-                                                   : !(alpha >= 0 && alpha <= 1);
+            wrong += mrf_image_row(&inks, 3, y)[x] > 0 ? alpha != mrf_image_row(&inks, 1, y)[x]
+                                                       : !(alpha >= 0 && alpha <= 1);
         }
     ck_assert_int_eq(wrong, 0);
 }

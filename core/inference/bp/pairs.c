@@ -102,6 +102,9 @@ MRF_INLINE vf energy(const MrfBpPotential *potential, vf difference)
     return least;
 }
 
+/* The analyser does not see that there is always a source: the cheapest label.
+ * NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult) */
+
 /* Every source against every label b of the receiver, which is the sender's b + shift. */
 MRF_INLINE void send_directly(const MrfBpPairs *job, bool sum_product, Sources *sources,
                               float shift, float *message)
@@ -193,6 +196,8 @@ MRF_INLINE void send_by_transforms(const MrfBpPairs *job, Sources *sources, floa
         }
     }
 }
+
+/* NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult) */
 
 MRF_INLINE void send(const MrfBpPairs *job, const float *belief, const float *received,
                      Stretch stretch, float shift, float *message)

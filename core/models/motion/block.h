@@ -15,6 +15,7 @@ typedef struct {
     vf v[BLOCK_VECTORS];
 } Block;
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares k */
 #define FOR_BLOCK(k) MRF_UNROLLED (int k = 0; (k) < BLOCK_VECTORS; (k)++)
 
 #if MRF_LANES == 16

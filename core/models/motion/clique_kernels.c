@@ -207,7 +207,7 @@ static void link_clique(const MrfLinkJob *job, const MrfCliqueTables *tables, in
                         MrfCliqueLinks *links)
 {
     Clique clique;
-    clique.colours = job->noise->colours;
+    clique.colours = job->noise->colours == 1 ? 1 : 3;
     origin_init(&clique.origin, job, tables, x, y);
     prepare(&clique);
     for (MrfSide side = 0; side < MRF_SIDES; side++) {

@@ -10,10 +10,10 @@ enum {
 };
 
 typedef struct {
+    MrfCliqueTables tables;
     const MrfLinkJob *job;
     const MrfLinked *linked;
     const MrfCliqueKernels *kernels;
-    MrfCliqueTables tables;
     MrfImage across, down; /* for each column or row of cliques, its window */
     int parity;            /* bands overlap, so the even ones are done before the odd */
 } Pass;
@@ -138,7 +138,7 @@ bool mrf_link_cliques(const MrfLinkJob *job, MrfLinked *linked, const MrfContext
     if (!make_windows(&across, linked->pixels.width, error) ||
         !make_windows(&down, linked->pixels.height, error))
         return false;
-    Pass pass = {job, linked, mrf_clique_kernels(context->level), .across = across, .down = down};
+    Pass pass = {.job = job, linked, mrf_clique_kernels(context->level), across, down};
     fill_tables(&pass.tables, job->noise);
     const int bands = (down.height + BAND - 1) / BAND;
     for (pass.parity = 0; pass.parity < 2; pass.parity++)

@@ -166,7 +166,8 @@ static bool run_coarse_round(const Forward *f, MrfImage *estimate, GError **erro
     return true;
 }
 
-/* Where a pixel is missing, the estimate stands in for its observation. */
+/* Where a pixel is missing, the estimate stands in for its observation. Elsewhere what the last
+ * rounds took from it is added back, as in Bregman iteration, so that a round may smooth hard. */
 static bool observe_estimate(const Forward *f, MrfSfoePass *pass, const MrfImage *reusable,
                              GError **error)
 {
@@ -174,15 +175,18 @@ static bool observe_estimate(const Forward *f, MrfSfoePass *pass, const MrfImage
         pass->observed = *reusable;
     else if (!new_like(f, &pass->observed, reusable, error))
         return false;
+    const MrfImage *last = pass[-1].observed.data ? &pass[-1].observed : reusable;
     const MrfRect rect = f->needed[pass->index - 1];
     for (int plane = 0; plane < reusable->planes; plane++)
         for (int y = rect.y; y < rect.y + rect.height; y++) {
             const float *missing = mrf_image_row(&pass->missing, 0, y);
             const float *estimate = mrf_image_row(&pass->estimate, plane, y);
             const float *known = mrf_image_row(&f->input->pixels, plane, y);
-            float *restrict observed = mrf_image_row(&pass->observed, plane, y);
+            const float *before = mrf_image_row(last, plane, y);
+            float *observed = mrf_image_row(&pass->observed, plane, y);
             for (int x = rect.x; x < rect.x + rect.width; x++) {
-                const float guess = estimate[x], value = known[x];
+                const float guess = estimate[x];
+                const float value = known[x] + MRF_SFOE_ADDED_BACK * (before[x] - guess);
                 observed[x] = missing[x] > 0 ? guess : value;
             }
         }

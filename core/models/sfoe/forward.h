@@ -6,6 +6,9 @@
 /* Crops whose corners are multiples of this give the same pixels, further in than the reach. */
 enum { MRF_SFOE_ALIGN = MRF_SFOE_STRIDE * MRF_SFOE_COARSE_SCALE };
 
+/* The share of a known pixel's residual that a model which fills carries to the next round. */
+#define MRF_SFOE_ADDED_BACK 0.8f
+
 typedef struct {
     MrfImage pixels; /* opponent colours; finite, so a first guess where one is missing */
     MrfImage weight; /* precision as a multiple of the noise's; 0 where missing */

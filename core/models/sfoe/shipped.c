@@ -8,7 +8,8 @@ GResource *mrf_sfoe_get_resource(void);
 
 static GBytes *stored(MrfSfoeModel model)
 {
-    static const char *const paths[] = {"/fast.bin", "/normal.bin", "/fill.bin"};
+    static const char *const paths[] = {"/fast.bin", "/normal.bin", "/best.bin", "/shots.bin",
+                                        "/holes.bin"};
     return g_resource_lookup_data(mrf_sfoe_get_resource(), paths[model], 0, NULL);
 }
 

@@ -1,5 +1,6 @@
 #include "models/sfoe/weights.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -95,27 +96,46 @@ void mrf_sfoe_weights_free(MrfSfoeWeights *weights)
     g_free(weights);
 }
 
+static size_t stored_size(const MrfSfoeWeights *weights)
+{
+    return sizeof weights->shape + weights->tensor_count * sizeof(float) +
+           weights->count * sizeof(int16_t);
+}
+
 GBytes *mrf_sfoe_weights_store(const MrfSfoeWeights *weights)
 {
-    GByteArray *stored = g_byte_array_new();
-    g_byte_array_append(stored, (const guint8 *)&weights->shape, sizeof weights->shape);
-    g_byte_array_append(stored, (const guint8 *)weights->values, weights->count * sizeof(float));
-    return g_byte_array_free_to_bytes(stored);
+    MrfSfoeShape *shape = g_malloc(stored_size(weights));
+    float *units = (float *)(shape + 1);
+    int16_t *counts = (int16_t *)(units + weights->tensor_count);
+    *shape = weights->shape;
+    for (int t = 0; t < weights->tensor_count; t++) {
+        const MrfSfoeTensor tensor = weights->tensors[t];
+        const size_t end = tensor.offset + (size_t)tensor.rows * tensor.columns;
+        units[t] = FLT_MIN;
+        for (size_t i = tensor.offset; i < end; i++)
+            units[t] = fmaxf(units[t], fabsf(weights->values[i]) / INT16_MAX);
+        for (size_t i = tensor.offset; i < end; i++)
+            counts[i] = (int16_t)lrintf(weights->values[i] / units[t]);
+    }
+    return g_bytes_new_take(shape, stored_size(weights));
 }
 
 MrfSfoeWeights *mrf_sfoe_weights_load(GBytes *stored, GError **error)
 {
-    MrfSfoeShape shape;
-    const void *header = g_bytes_get_region(stored, sizeof shape, 0, 1);
-    if (header && mrf_sfoe_shape_is_valid(*(MrfSfoeShape *)memcpy(&shape, header, sizeof shape))) {
-        g_autoptr(MrfSfoeWeights) weights = mrf_sfoe_weights_new(shape);
-        const void *values =
-            g_bytes_get_region(stored, sizeof(float), sizeof shape, weights->count);
-        if (values) {
-            memcpy(weights->values, values, weights->count * sizeof(float));
-            return g_steal_pointer(&weights);
-        }
+    const MrfSfoeShape *shape = g_bytes_get_region(stored, sizeof *shape, 0, 1);
+    g_autoptr(MrfSfoeWeights) weights =
+        shape && mrf_sfoe_shape_is_valid(*shape) ? mrf_sfoe_weights_new(*shape) : NULL;
+    if (!weights || g_bytes_get_size(stored) != stored_size(weights)) {
+        g_set_error_literal(error, MRF_ERROR, MRF_ERROR_INPUT, "These are not a model's weights.");
+        return NULL;
     }
-    g_set_error_literal(error, MRF_ERROR, MRF_ERROR_INPUT, "These are not a model's weights.");
-    return NULL;
+    const float *units = (const float *)(shape + 1);
+    const int16_t *counts = (const int16_t *)(units + weights->tensor_count);
+    for (int t = 0; t < weights->tensor_count; t++) {
+        const MrfSfoeTensor tensor = weights->tensors[t];
+        const float unit = units[t];
+        for (size_t i = 0; i < (size_t)tensor.rows * tensor.columns; i++)
+            weights->values[tensor.offset + i] = unit * (float)counts[tensor.offset + i];
+    }
+    return g_steal_pointer(&weights);
 }

@@ -88,6 +88,7 @@ MrfSfoeWeights *mrf_sfoe_weights_copy(const MrfSfoeWeights *weights);
 void mrf_sfoe_weights_free(MrfSfoeWeights *weights);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MrfSfoeWeights, mrf_sfoe_weights_free)
 
-/* The stored form is the shape followed by the values, little-endian. */
+/* The stored form is little-endian: the shape, a float for each tensor, and then each value as a
+ * 16-bit multiple of its tensor's float. */
 GBytes *mrf_sfoe_weights_store(const MrfSfoeWeights *weights);
 MrfSfoeWeights *mrf_sfoe_weights_load(GBytes *stored, GError **error);

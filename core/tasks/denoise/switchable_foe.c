@@ -7,36 +7,43 @@
 #include "models/sfoe/shipped.h"
 #include "tasks/denoise/method.h"
 
-/* The best quality is the mean of the model's four mirror images. */
-enum { MIRROR_IMAGES = 4 };
+/* Where the last fraction counts, the result is the mean of a model and its half turn. */
+enum { TURNS = 2 };
 
 typedef struct {
     int count;
-    MrfSfoeNetwork *networks[MIRROR_IMAGES];
+    MrfSfoeNetwork *networks[TURNS];
 } Ensemble;
 
 static MrfSfoeModel model_for(const MrfDenoiseSettings *settings, const MrfNoise *noise)
 {
-    if (noise && (noise->holes || noise->shot_density > 0))
-        return MRF_SFOE_FILL;
-    return settings->quality == MRF_QUALITY_FAST ? MRF_SFOE_FAST : MRF_SFOE_NORMAL;
+    static const MrfSfoeModel by_quality[] = {[MRF_QUALITY_FAST] = MRF_SFOE_FAST,
+                                              [MRF_QUALITY_NORMAL] = MRF_SFOE_NORMAL,
+                                              [MRF_QUALITY_BEST] = MRF_SFOE_BEST};
+    if (noise && noise->holes)
+        return MRF_SFOE_HOLES;
+    return noise && noise->shot_density > 0 ? MRF_SFOE_SHOTS : by_quality[settings->quality];
 }
 
 static int members(const MrfDenoiseSettings *settings)
 {
-    return settings->quality == MRF_QUALITY_BEST ? MIRROR_IMAGES : 1;
+    return settings->quality == MRF_QUALITY_BEST ? TURNS : 1;
 }
 
 static MrfDenoisePlan plan(const MrfDenoiseSettings *settings, int colours, const MrfNoise *noise)
 {
+    static const double costs[] = {[MRF_SFOE_FAST] = 0.1,
+                                   [MRF_SFOE_NORMAL] = 0.35,
+                                   [MRF_SFOE_BEST] = 0.75,
+                                   [MRF_SFOE_SHOTS] = 0.5,
+                                   [MRF_SFOE_HOLES] = 0.9};
     const MrfSfoeModel model = model_for(settings, noise);
-    const double cost = model == MRF_SFOE_FAST ? 0.1 : 0.35;
     return (MrfDenoisePlan){
         .tile_size = 704,
         .halo = mrf_sfoe_reach(mrf_sfoe_shipped_shape(model)) +
-                (model == MRF_SFOE_FILL ? MRF_OUTLIER_REACH : 2),
+                (model == MRF_SFOE_SHOTS ? MRF_OUTLIER_REACH : 2),
         .align = MRF_SFOE_ALIGN,
-        .cost = cost * members(settings) * (colours == 1 ? 0.7 : 1),
+        .cost = costs[model] * members(settings) * (colours == 1 ? 0.7 : 1),
     };
 }
 
@@ -45,9 +52,10 @@ static void *prepare(const MrfDenoiseSettings *settings, const MrfNoise *noise,
 {
     Ensemble *ensemble = g_new(Ensemble, 1);
     ensemble->count = members(settings);
-    for (int flips = 0; flips < ensemble->count; flips++)
-        ensemble->networks[flips] = mrf_sfoe_network_new(
-            mrf_sfoe_shipped_weights(model_for(settings, noise)), flips, true, mrf_level_best());
+    for (int i = 0; i < ensemble->count; i++)
+        ensemble->networks[i] =
+            mrf_sfoe_network_new(mrf_sfoe_shipped_weights(model_for(settings, noise)),
+                                 i ? MRF_SFOE_FLIP_X | MRF_SFOE_FLIP_Y : 0, true, mrf_level_best());
     return ensemble;
 }
 

@@ -112,8 +112,9 @@ bool mrf_frames_denoise(const MrfClip *clip, MrfRect region, const MrfFramesSett
     if (!mrf_frames_wanted(clip, settings, &run.wanted, error) ||
         !mrf_setting_parse(mrf_settings_find(mrf_denoise_settings, "method"), &run.still,
                            run.method->still, error) ||
-        !(run.noises = noises = mrf_new(MrfNoise, clip->count, error)))
+        !(noises = mrf_new(MrfNoise, clip->count, error)))
         return false;
+    run.noises = noises;
     region = mrf_rect_intersect(region, mrf_source_bounds(clip->frames));
     return mrf_rect_is_empty(region) || run_pieces(&run, region, context, error);
 }

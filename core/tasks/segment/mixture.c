@@ -59,7 +59,7 @@ void mrf_outline_find_depth(const MrfOutline *outline)
         const float *below = mrf_image_row(inside, 0, MIN(y + 1, inside->height - 1));
         float *restrict to = mrf_image_row(depth, 0, y);
         for (int x = 0; x < width; x++)
-            to[x] = (row[x] != above[x]) | (row[x] != below[x]) ? 1 : MRF_FAR;
+            to[x] = ((row[x] != above[x]) | (row[x] != below[x])) ? 1 : MRF_FAR;
         for (int x = 1; x < width; x++)
             if (row[x] != row[x - 1])
                 to[x] = to[x - 1] = 1;

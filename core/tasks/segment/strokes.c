@@ -109,8 +109,8 @@ void mrf_strokes_paint(MrfStrokes *strokes, MrfPoint from, MrfPoint to, double w
         for (int side = -1; side <= 1; side += 2) {
             /* The dab that reaches furthest to this side has its tangent point on the row. */
             const double along =
-                dy ? (y + 0.5 - from.y) / dy + side * radius * dx / length / fabs(dy)
-                   : side * dx > 0;
+                dy != 0 ? (y + 0.5 - from.y) / dy + side * radius * dx / length / fabs(dy)
+                        : side * dx > 0;
             const double t = CLAMP(along, 0, 1);
             const double room = radius * radius - pow(y + 0.5 - from.y - t * dy, 2);
             if (room >= 0)

@@ -1,6 +1,7 @@
 """Inpaint: thin and large holes beside the peers, and cost against the size of the hole."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import cv2
 import numpy as np
@@ -48,18 +49,18 @@ def texture(repair: Picture, clean: Picture, hole: Picture) -> float:
 
 
 def telea(_: Bench, picture: Picture, hole: Picture) -> tuple[Picture, float]:
-    return timed(lambda: cv2.inpaint(picture, hole, 3, cv2.INPAINT_TELEA))
+    return timed(partial(cv2.inpaint, picture, hole, 3, cv2.INPAINT_TELEA))
 
 
 def biharmonic(_: Bench, picture: Picture, hole: Picture) -> tuple[Picture, float]:
-    repair, seconds = timed(lambda: inpaint_biharmonic(picture, hole > 0, channel_axis=-1))
+    repair, seconds = timed(partial(inpaint_biharmonic, picture, hole > 0, channel_axis=-1))
     return 255 * repair, seconds
 
 
 def fsr(_: Bench, picture: Picture, hole: Picture) -> tuple[Picture, float]:
     repair = np.empty_like(picture)
     fast = cv2.xphoto.INPAINT_FSR_FAST
-    return repair, timed(lambda: cv2.xphoto.inpaint(picture, ~hole, repair, fast))[1]
+    return repair, timed(partial(cv2.xphoto.inpaint, picture, ~hole, repair, fast))[1]
 
 
 def gmic(bench: Bench, picture: Picture, hole: Picture) -> tuple[Picture, float]:
@@ -103,7 +104,7 @@ LARGE_METHODS = ["switchable", "gaussian"]
 def race(bench: Bench, large: bool) -> None:
     cleans = [load(path) for path in sorted(bench.data.glob("cbsd68/*"))[:: 9 * bench.every]]
     make_hole = large_hole if large else thin_hole
-    holes = [make_hole(*clean.shape[:2], seed) for seed, clean in enumerate(cleans)]
+    holes = [make_hole(len(clean), len(clean[0]), seed) for seed, clean in enumerate(cleans)]
     methods = {f"`{name}`": ours(name) for name in (LARGE_METHODS if large else THIN_METHODS)}
 
     def rows() -> Iterator[list[str]]:

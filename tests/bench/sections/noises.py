@@ -7,7 +7,7 @@ import numpy as np
 import denoisers
 from denoisers import ours
 from gimp import Picture
-from harness import Bench, load, mean_psnr, table
+from harness import Bench, load, mean_psnr, megapixels, table
 
 DENSITY = 0.2
 
@@ -24,7 +24,10 @@ def rows(bench: Bench) -> Iterator[list[str]]:
     def row(
         name: str, noisy: list[Picture], cleans: list[Picture], *entrants: denoisers.Denoiser
     ) -> list[str]:
-        scores = [f"{mean_psnr(entrant(bench, noisy)[0], cleans):.2f}" for entrant in entrants]
+        scores = [
+            f"{mean_psnr(results, cleans):.2f} ({seconds / megapixels(cleans):.2f})"
+            for results, seconds in (entrant(bench, noisy) for entrant in entrants)
+        ]
         before = "" if noisy is cleans else f"{mean_psnr(noisy, cleans):.2f}"
         return [name, before, *scores, *[""] * (4 - len(scores))]
 
@@ -40,4 +43,5 @@ def rows(bench: Bench) -> Iterator[list[str]]:
 
 
 def run(bench: Bench) -> None:
-    table(["dB", "Input", "Default", "`switchable`", "GIMP's Despeckle", "3x3 median"], rows(bench))
+    entrants = ["Default", "`switchable`", "GIMP's Despeckle", "3x3 median"]
+    table(["dB (s per megapixel)", "Input", *entrants], rows(bench))

@@ -40,7 +40,7 @@ def compare(bench: Bench, clean: Picture, methods: list[str], options: str) -> t
     gaps = [
         float(rows[methods[0]][key]) - score(*pair, data_range=255) for key, score in scores.items()
     ]
-    return rows, max(map(abs, gaps))
+    return rows, float(np.abs(gaps).max())
 
 
 def trial(bench: Bench, clean: Picture, options: str) -> tuple[Rows, float]:

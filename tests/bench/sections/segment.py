@@ -3,6 +3,7 @@
 import subprocess
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -67,13 +68,13 @@ def grabcut(_bench: Bench, case: Case) -> tuple[Picture, float]:
     models = np.zeros((1, 65)), np.zeros((1, 65))
     cv2.setRNGSeed(0)
     seconds = timed(
-        lambda: cv2.grabCut(case.picture, mask, (0, 0, 0, 0), *models, 5, cv2.GC_INIT_WITH_MASK)
+        partial(cv2.grabCut, case.picture, mask, (0, 0, 0, 0), *models, 5, cv2.GC_INIT_WITH_MASK)
     )[1]
     return (mask == cv2.GC_FGD) | (mask == cv2.GC_PR_FGD), seconds
 
 
 def watershed(_bench: Bench, case: Case) -> tuple[Picture, float]:
-    regions, seconds = timed(lambda: cv2.watershed(case.picture, case.labels.astype(np.int32)))
+    regions, seconds = timed(partial(cv2.watershed, case.picture, case.labels.astype(np.int32)))
     return regions == OBJECT, seconds
 
 
@@ -138,5 +139,12 @@ def run(bench: Bench) -> None:
         quality(bench, cases),
     )
     table(["Max-flow, the same graphs", "Ours, ms", "libmaxflow, ms", "Speed"], flows(bench, cases))
-    header = ["24 megapixels: s", "MB", "Preview, whole: s", "At 100%: s", "IoU", "Before enlarging"]
+    header = [
+        "24 megapixels: s",
+        "MB",
+        "Preview, whole: s",
+        "At 100%: s",
+        "IoU",
+        "Before enlarging",
+    ]
     table(header, [large(bench, load_case(bench.data / "scribbles/images/326038.jpg"))])

@@ -259,13 +259,21 @@ static void through_gates(const Backward *b, const MrfSfoeTape *tape, const MrfS
               (MrfMatrix){b->transposed->to_gate, context}, false);
 }
 
-static void add_where_missing(const MrfImage *to, const MrfImage *from, const MrfImage *missing)
+/* Adds to `d_estimate`, and turns `d_observed` into that of the round before. */
+static void through_observation(const MrfImage *d_estimate, const MrfImage *d_observed,
+                                const MrfImage *missing)
 {
-    for (int plane = 0; plane < to->planes; plane++)
-        for (int y = 0; y < to->height; y++)
-            for (int x = 0; x < to->width; x++)
-                mrf_image_row(to, plane, y)[x] +=
-                    mrf_image_row(missing, 0, y)[x] * mrf_image_row(from, plane, y)[x];
+    for (int plane = 0; plane < d_estimate->planes; plane++)
+        for (int y = 0; y < d_estimate->height; y++) {
+            const float *absent = mrf_image_row(missing, 0, y);
+            float *restrict estimate = mrf_image_row(d_estimate, plane, y);
+            float *restrict observed = mrf_image_row(d_observed, plane, y);
+            for (int x = 0; x < d_estimate->width; x++) {
+                const float carried = (1 - absent[x]) * MRF_SFOE_ADDED_BACK * observed[x];
+                estimate[x] += absent[x] * observed[x] - carried;
+                observed[x] = carried;
+            }
+        }
 }
 
 static void select_pass(Backward *b, const MrfSfoePass *pass)
@@ -326,17 +334,16 @@ bool mrf_sfoe_backward(const MrfSfoeTape *tape, const MrfSfoeInput *input,
     const MrfImage none = {0};
     const MrfImage *d_after = &images[0], *d_before = &images[1], *d_observed = &images[2];
     through_gates(&b, tape, input, d_result, d_after, d_before);
+    zero(d_observed);
     for (int i = shape.rounds - 1; i >= shape.coarse; i--) {
         const bool refilled = shape.fills && i > 0;
         select_pass(&b, &tape->passes[i]);
         zero(d_before);
-        if (refilled)
-            zero(d_observed);
         through_round(&b, d_after, i ? d_before : &none, refilled ? d_observed : &none);
         mrf_planes_mirror_adjoint(d_before);
         if (refilled) {
             mrf_planes_mirror_adjoint(d_observed);
-            add_where_missing(d_before, d_observed, &tape->missing);
+            through_observation(d_before, d_observed, &tape->missing);
         }
         const MrfImage *spent = d_after;
         d_after = d_before;

@@ -8,6 +8,7 @@ enum { BATCH_SIZE = 8, WARM_UP_STEPS = 100, REPORT_STEPS = 250 };
 
 typedef struct {
     const char *name;
+    MrfSfoeSampler sampler;
     MrfSfoeShape shape;
     int steps, shots;
     float rate;
@@ -15,9 +16,11 @@ typedef struct {
 
 /* The shipped models. */
 static const Recipe recipes[] = {
-    {"normal", {5, 64, 128, .coarse = 1}, 30000, 800, 0.8f},
-    {"fast", {2, 32, 64, .coarse = 1}, 14000, 500, 1},
-    {"fill", {7, 64, 64, .fills = 1}, 10000, 0, 1},
+    {"fast", mrf_sfoe_sample_noise, {2, 32, 64, .coarse = 1}, 14000, 500, 1},
+    {"normal", mrf_sfoe_sample_noise, {5, 64, 128, .coarse = 1}, 30000, 800, 0.8f},
+    {"best", mrf_sfoe_sample_noise, {8, 96, 128, .coarse = 1}, 40000, 1200, 0.7f},
+    {"shots", mrf_sfoe_sample_shots, {5, 64, 64, .fills = 1}, 5000, 0, 1},
+    {"holes", mrf_sfoe_sample_holes, {12, 64, 64, .fills = 1}, 9000, 0, 1},
 };
 
 /* Steady for the first third, then straight down to zero. */
@@ -40,9 +43,8 @@ static bool train(const Recipe *recipe, const char *folder, const char *output, 
         mrf_sfoe_samples_new(folder, recipe->shots, seed, context, error);
     if (!samples)
         return false;
-    g_autoptr(MrfSfoeBatch) batch = mrf_sfoe_batch_new(
-        recipe->shape, BATCH_SIZE,
-        recipe->shape.fills ? mrf_sfoe_sample_holes : mrf_sfoe_sample_noise, samples, context);
+    g_autoptr(MrfSfoeBatch) batch =
+        mrf_sfoe_batch_new(recipe->shape, BATCH_SIZE, recipe->sampler, samples, context);
 
     while (optimiser.step < recipe->steps) {
         const int steps = MIN(REPORT_STEPS, recipe->steps - optimiser.step);
@@ -72,7 +74,8 @@ static bool run(int argc, char **argv, GError **error)
         {"seed", 0, 0, G_OPTION_ARG_INT, &seed, "Seed for the weights and samples (1)", "N"},
         {"threads", 0, 0, G_OPTION_ARG_INT, &threads, "Does not change the result", "N"},
         {0}};
-    g_autoptr(GOptionContext) options = g_option_context_new("normal|fast|fill PHOTOS OUTPUT");
+    g_autoptr(GOptionContext) options =
+        g_option_context_new("fast|normal|best|shots|holes PHOTOS OUTPUT");
     g_option_context_set_summary(options, "Trains a model on the photographs below a folder.\n"
                                           "It resumes from OUTPUT.checkpoint, if that exists.");
     g_option_context_add_main_entries(options, entries, NULL);
@@ -85,8 +88,9 @@ static bool run(int argc, char **argv, GError **error)
             const MrfContext context = mrf_context_new(threads);
             return train(&recipe, argv[2], argv[3], seed, &context, error);
         }
-    g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                        "Give a model (normal, fast or fill), a folder and an output file.");
+    g_set_error_literal(
+        error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+        "Give a model (fast, normal, best, shots or holes), a folder and an output file.");
     return false;
 }
 

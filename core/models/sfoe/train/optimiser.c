@@ -127,7 +127,7 @@ static void orthogonalise(float *matrix, int rows, int columns, MrfLevel level)
         orthogonalise_tall(matrix, rows, columns, level);
         return;
     }
-    g_autofree float *tall = g_new(float, rows *columns);
+    g_autofree float *tall = g_new0(float, (size_t)rows *columns);
     transpose(tall, matrix, rows, columns);
     orthogonalise_tall(tall, columns, rows, level);
     transpose(matrix, tall, columns, rows);
@@ -174,8 +174,9 @@ void mrf_sfoe_optimiser_step(MrfSfoeOptimiser *optimiser, const MrfSfoeWeights *
 bool mrf_sfoe_optimiser_save(const MrfSfoeOptimiser *optimiser, const char *path, GError **error)
 {
     const size_t size = optimiser->weights->count * sizeof(float);
-    g_autoptr(GByteArray) stored =
-        g_bytes_unref_to_array(mrf_sfoe_weights_store(optimiser->weights));
+    g_autoptr(GByteArray) stored = g_byte_array_new();
+    g_byte_array_append(stored, (const guint8 *)&optimiser->weights->shape, sizeof(MrfSfoeShape));
+    g_byte_array_append(stored, (const guint8 *)optimiser->weights->values, size);
     g_byte_array_append(stored, (const guint8 *)optimiser->momentum->values, size);
     g_byte_array_append(stored, (const guint8 *)optimiser->squares->values, size);
     g_byte_array_append(stored, (const guint8 *)&optimiser->step, sizeof optimiser->step);

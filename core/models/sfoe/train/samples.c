@@ -98,7 +98,7 @@ static void cut(const MrfImage *image, const GdkPixbuf *photo, Crop crop)
                     (float)(at[c] + at[c + right] + at[c + down] + at[c + right + down]) / 1020;
             if (image->planes == 1)
                 rgb[0] = 0.299f * rgb[0] + 0.587f * rgb[1] + 0.114f * rgb[2];
-            for (int c = 0; c < image->planes; c++)
+            for (int c = 0; c < MIN(image->planes, 3); c++)
                 mrf_image_row(image, c, y)[x] = rgb[c];
         }
     mrf_colour_to_opponent(image, image);
@@ -233,16 +233,30 @@ static void make_holes(const MrfImage *weight, bool scattered, MrfRandom *random
         scratch_out(weight, pen, 4 + mrf_random_below(random, 20), 0.3f, random);
 }
 
+static bool sample_missing(const MrfSfoeSamples *samples, bool scattered, float largest_sigma,
+                           MrfRandom *random, MrfSfoeSample *sample, MrfArena *arena,
+                           GError **error)
+{
+    if (!start_clean(samples, sample, random, arena, error))
+        return false;
+    add_white_noise(sample, mrf_random_scale(random, 0.7f, largest_sigma) / 255, 1, random);
+    make_holes(&sample->weight, scattered, random);
+    return mrf_missing_fill(&sample->pixels, &sample->weight, arena, error);
+}
+
+bool mrf_sfoe_sample_shots(const void *data, uint64_t number, MrfSfoeSample *sample,
+                           MrfArena *arena, GError **error)
+{
+    const MrfSfoeSamples *samples = data;
+    MrfRandom random = mrf_random_new(samples->seed, number);
+    return sample_missing(samples, number % 8 > 0, number % 2 ? 50 : 4, &random, sample, arena,
+                          error);
+}
+
 bool mrf_sfoe_sample_holes(const void *data, uint64_t number, MrfSfoeSample *sample,
                            MrfArena *arena, GError **error)
 {
     const MrfSfoeSamples *samples = data;
     MrfRandom random = mrf_random_new(samples->seed, number);
-    if (!start_clean(samples, sample, &random, arena, error))
-        return false;
-    const bool scattered = number % 8 < 3;
-    const float most = scattered && mrf_random_chance(&random, 0.4f) ? 50 : 4;
-    add_white_noise(sample, mrf_random_scale(&random, 0.7f, most) / 255, 1, &random);
-    make_holes(&sample->weight, scattered, &random);
-    return mrf_missing_fill(&sample->pixels, &sample->weight, arena, error);
+    return sample_missing(samples, number % 16 == 0, 1.5f, &random, sample, arena, error);
 }

@@ -3,6 +3,8 @@
   <gresource prefix="/">
     <file>fast.bin</file>
     <file>normal.bin</file>
-    <file>fill.bin</file>
+    <file>best.bin</file>
+    <file>shots.bin</file>
+    <file>holes.bin</file>
   </gresource>
 </gresources>

@@ -37,6 +37,7 @@ static bool run(const MrfInpaintJob *job, GError **error)
     MrfPartialImage start = {.known = job->problem.target.known};
     MrfDenoiseSettings settings;
     mrf_settings_reset(mrf_denoise_settings, &settings);
+    settings.quality = MRF_QUALITY_BEST;
     if (!mrf_arena_image(job->scratch, &start.pixels, pixels->width, pixels->height, pixels->planes,
                          error))
         return false;
