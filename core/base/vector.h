@@ -69,11 +69,6 @@ MRF_INLINE vs vs_load(const int16_t *from)
     return v;
 }
 
-MRF_INLINE void vs_store(int16_t *to, vs v)
-{
-    memcpy(to, &v, sizeof v);
-}
-
 MRF_INLINE vf vf_select(vi mask, vf yes, vf no)
 {
     return (vf)((mask & (vi)yes) | (~mask & (vi)no));
@@ -127,10 +122,8 @@ MRF_INLINE vf vf_pick(vf a, vf b, vi lanes)
 
 #ifdef MRF_X86
 #define MRF_FLOAT_OP(x86, neon) MRF_X86(x86##_ps)
-#define MRF_SHORT_OP(x86, neon, a, b) (vs) MRF_X86(x86##_epi16)((vraw)(a), (vraw)(b))
 #else
 #define MRF_FLOAT_OP(x86, neon) neon##_f32
-#define MRF_SHORT_OP(x86, neon, a, b) (vs) neon##_s16((int16x8_t)(a), (int16x8_t)(b))
 #endif
 
 MRF_INLINE vf vf_min(vf a, vf b)
@@ -173,21 +166,6 @@ MRF_INLINE bool vi_any(vi mask)
 #else
     return vmaxvq_u32((uint32x4_t)mask) != 0;
 #endif
-}
-
-MRF_INLINE vs vs_min(vs a, vs b)
-{
-    return MRF_SHORT_OP(min, vminq, a, b);
-}
-
-MRF_INLINE vs vs_max(vs a, vs b)
-{
-    return MRF_SHORT_OP(max, vmaxq, a, b);
-}
-
-MRF_INLINE vs vs_add_saturated(vs a, vs b)
-{
-    return MRF_SHORT_OP(adds, vqaddq, a, b);
 }
 
 /* a[2i] b[2i] + a[2i + 1] b[2i + 1] */

@@ -115,7 +115,7 @@ START_TEST(sixteen_bits_change_nothing_visible)
 {
     g_auto(MrfImage) clean = picture_scene(50, 40, 3, 1);
     g_auto(MrfImage) noisy = picture_noisy(&clean, sigma, 1);
-    for (MrfSfoeModel model = MRF_SFOE_FAST; model <= MRF_SFOE_HOLES; model++) {
+    for (MrfSfoeModel model = MRF_SFOE_FAST; model < MRF_SFOE_MODELS; model++) {
         g_autoptr(MrfSfoeNetwork) exact =
             mrf_sfoe_network_new(mrf_sfoe_shipped_weights(model), 0, false, MRF_LEVEL_BASELINE);
         g_autoptr(MrfSfoeNetwork) quick =

@@ -26,3 +26,15 @@ MrfSfoeWeights *mrf_sfoe_shipped_weights(MrfSfoeModel model)
     g_autoptr(GBytes) bytes = stored(model);
     return mrf_sfoe_weights_load(bytes, NULL);
 }
+
+const MrfSfoeNetwork *mrf_sfoe_shipped_network(MrfSfoeModel model, bool turned)
+{
+    static MrfSfoeNetwork *networks[MRF_SFOE_MODELS][2];
+    MrfSfoeNetwork **network = &networks[model][turned];
+    if (g_once_init_enter(network))
+        g_once_init_leave(network,
+                          mrf_sfoe_network_new(mrf_sfoe_shipped_weights(model),
+                                               turned ? MRF_SFOE_FLIP_X | MRF_SFOE_FLIP_Y : 0, true,
+                                               mrf_level_best()));
+    return *network;
+}

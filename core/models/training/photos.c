@@ -75,9 +75,3 @@ GdkPixbuf *mrf_photo_to_pixbuf(const MrfImage *image)
     }
     return pixbuf;
 }
-
-bool mrf_photo_save(const MrfImage *image, const char *path, GError **error)
-{
-    g_autoptr(GdkPixbuf) pixbuf = mrf_photo_to_pixbuf(image);
-    return gdk_pixbuf_save(pixbuf, path, "png", error, "compression", "1", NULL);
-}

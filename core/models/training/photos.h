@@ -12,6 +12,5 @@ GPtrArray *mrf_photo_list(const char *folder, GError **error);
 bool mrf_photo_load(MrfImage *image, const char *path, int colours, GError **error);
 bool mrf_photo_from_pixbuf(MrfImage *image, const GdkPixbuf *pixbuf, int colours, GError **error);
 
-/* Clipped and rounded to 8-bit RGB. The file is a PNG. */
-bool mrf_photo_save(const MrfImage *image, const char *path, GError **error);
+/* Clipped and rounded to 8-bit RGB. */
 GdkPixbuf *mrf_photo_to_pixbuf(const MrfImage *image);

@@ -264,7 +264,7 @@ static bool run(const MrfSource *source, const MrfImage *weight, MrfRect region,
         .data = &denoiser,
     };
     const bool ok = mrf_tiles_run(&tiling, source, region, sink, context, error);
-    (denoiser.method->release ? denoiser.method->release : g_free)(denoiser.prepared);
+    g_free(denoiser.prepared);
     return ok;
 }
 

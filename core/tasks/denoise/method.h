@@ -31,9 +31,8 @@ typedef struct {
     MrfChoice choice;
     /* `noise` is NULL when only the extras or the cost are asked for. */
     MrfDenoisePlan (*plan)(const MrfDenoiseSettings *settings, int colours, const MrfNoise *noise);
-    /* Optional: what all tiles share. The driver frees it with `release`, or else g_free(). */
+    /* Optional: what all tiles share. The driver frees it with g_free(). */
     void *(*prepare)(const MrfDenoiseSettings *settings, const MrfNoise *noise, GError **error);
-    GDestroyNotify release;
     bool (*run)(const MrfDenoiseJob *job, GError **error);
 } MrfDenoiseMethod;
 

@@ -7,14 +7,6 @@
 #include "models/sfoe/shipped.h"
 #include "tasks/denoise/method.h"
 
-/* Where the last fraction counts, the result is the mean of a model and its half turn. */
-enum { TURNS = 2 };
-
-typedef struct {
-    int count;
-    MrfSfoeNetwork *networks[TURNS];
-} Ensemble;
-
 static MrfSfoeModel model_for(const MrfDenoiseSettings *settings, const MrfNoise *noise)
 {
     static const MrfSfoeModel by_quality[] = {[MRF_QUALITY_FAST] = MRF_SFOE_FAST,
@@ -25,9 +17,10 @@ static MrfSfoeModel model_for(const MrfDenoiseSettings *settings, const MrfNoise
     return noise && noise->shot_density > 0 ? MRF_SFOE_SHOTS : by_quality[settings->quality];
 }
 
+/* The best quality is the mean of a model and its half turn. */
 static int members(const MrfDenoiseSettings *settings)
 {
-    return settings->quality == MRF_QUALITY_BEST ? TURNS : 1;
+    return settings->quality == MRF_QUALITY_BEST ? 2 : 1;
 }
 
 static MrfDenoisePlan plan(const MrfDenoiseSettings *settings, int colours, const MrfNoise *noise)
@@ -45,26 +38,6 @@ static MrfDenoisePlan plan(const MrfDenoiseSettings *settings, int colours, cons
         .align = MRF_SFOE_ALIGN,
         .cost = costs[model] * members(settings) * (colours == 1 ? 0.7 : 1),
     };
-}
-
-static void *prepare(const MrfDenoiseSettings *settings, const MrfNoise *noise,
-                     G_GNUC_UNUSED GError **error)
-{
-    Ensemble *ensemble = g_new(Ensemble, 1);
-    ensemble->count = members(settings);
-    for (int i = 0; i < ensemble->count; i++)
-        ensemble->networks[i] =
-            mrf_sfoe_network_new(mrf_sfoe_shipped_weights(model_for(settings, noise)),
-                                 i ? MRF_SFOE_FLIP_X | MRF_SFOE_FLIP_Y : 0, true, mrf_level_best());
-    return ensemble;
-}
-
-static void release(void *prepared)
-{
-    Ensemble *ensemble = prepared;
-    for (int i = 0; i < ensemble->count; i++)
-        mrf_sfoe_network_free(ensemble->networks[i]);
-    g_free(ensemble);
 }
 
 static bool switch_observations(const MrfDenoiseJob *job, MrfSfoeInput *input, GError **error)
@@ -89,17 +62,18 @@ static bool run(const MrfDenoiseJob *job, GError **error)
     /* Mirrored over a whole clique, a sliver's noise would look like stripes. */
     if (MIN(job->area.width, job->area.height) < MRF_SFOE_STRIDE)
         return mrf_denoise_switchable.run(job, error);
-    const Ensemble *ensemble = job->prepared;
+    const int count = members(job->settings);
     MrfSfoeInput input = {job->pixels, job->weight, job->noise};
     MrfImage other = {0};
     if (!switch_observations(job, &input, error) ||
-        (ensemble->count > 1 && !mrf_arena_image(job->scratch, &other, job->result.width,
-                                                 job->result.height, job->result.planes, error)))
+        (count > 1 && !mrf_arena_image(job->scratch, &other, job->result.width, job->result.height,
+                                       job->result.planes, error)))
         return false;
-    for (int i = 0; i < ensemble->count; i++) {
-        MrfSfoeNetwork network = *ensemble->networks[i];
+    for (int i = 0; i < count; i++) {
+        MrfSfoeNetwork network =
+            *mrf_sfoe_shipped_network(model_for(job->settings, job->noise), i > 0);
         network.level = job->context->level;
-        if (!mrf_context_step(job->context, (double)i / ensemble->count, error) ||
+        if (!mrf_context_step(job->context, (double)i / count, error) ||
             !mrf_sfoe_forward(&network, &input, job->wanted, i ? &other : &job->result, NULL,
                               job->scratch, error))
             return false;
@@ -113,7 +87,5 @@ const MrfDenoiseMethod mrf_denoise_switchable_foe = {
     {"switchable-foe", N_("Switchable Field of Experts"),
      N_("Learned filters, each with a switch that keeps or removes its detail")},
     .plan = plan,
-    .prepare = prepare,
-    .release = release,
     .run = run,
 };

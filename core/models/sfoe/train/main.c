@@ -18,7 +18,7 @@ typedef struct {
 static const Recipe recipes[] = {
     {"fast", mrf_sfoe_sample_noise, {2, 32, 64, .coarse = 1}, 14000, 500, 1},
     {"normal", mrf_sfoe_sample_noise, {5, 64, 128, .coarse = 1}, 30000, 800, 0.8f},
-    {"best", mrf_sfoe_sample_noise, {8, 96, 128, .coarse = 1}, 40000, 1200, 0.7f},
+    {"best", mrf_sfoe_sample_noise, {8, 96, 128, .coarse = 1}, 34000, 1200, 0.7f},
     {"shots", mrf_sfoe_sample_shots, {5, 64, 64, .fills = 1}, 5000, 0, 1},
     {"holes", mrf_sfoe_sample_holes, {12, 64, 64, .fills = 1}, 9000, 0, 1},
 };
