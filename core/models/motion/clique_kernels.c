@@ -171,6 +171,8 @@ static MrfMotion link_side(Clique *clique, const MrfLinkJob *job, MrfSide side)
             mean = (MrfMotion){known / (1 + cost) * motion.x, known / (1 + cost) * motion.y};
         const float excess = detail_excess(clique, gap);
         cost += detail_cost * excess +
+                /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): there is a
+                   colour */
                 mean_cost * gap[0].v[0][0] * gap[0].v[0][0] * clique->precision[0].v[0][0];
         cost += motion.x == 0 && motion.y == 0 ? 0 : far_cost * (float)steps;
         add_link(clique, gap, known * job->trust * novelty(clique, gap, previous), cost, excess);
@@ -207,7 +209,7 @@ static void link_clique(const MrfLinkJob *job, const MrfCliqueTables *tables, in
                         MrfCliqueLinks *links)
 {
     Clique clique;
-    clique.colours = job->noise->colours == 1 ? 1 : 3;
+    clique.colours = job->noise->colours;
     origin_init(&clique.origin, job, tables, x, y);
     prepare(&clique);
     for (MrfSide side = 0; side < MRF_SIDES; side++) {
