@@ -170,10 +170,9 @@ static MrfMotion link_side(Clique *clique, const MrfLinkJob *job, MrfSide side)
         if (steps == 1)
             mean = (MrfMotion){known / (1 + cost) * motion.x, known / (1 + cost) * motion.y};
         const float excess = detail_excess(clique, gap);
-        cost += detail_cost * excess +
-                /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): there is a
-                   colour */
-                mean_cost * gap[0].v[0][0] * gap[0].v[0][0] * clique->precision[0].v[0][0];
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): luma is always set */
+        const float mean_gap = gap[0].v[0][0] * gap[0].v[0][0] * clique->precision[0].v[0][0];
+        cost += detail_cost * excess + mean_cost * mean_gap;
         cost += motion.x == 0 && motion.y == 0 ? 0 : far_cost * (float)steps;
         add_link(clique, gap, known * job->trust * novelty(clique, gap, previous), cost, excess);
     }

@@ -20,7 +20,7 @@ static const Recipe recipes[] = {
     {"normal", mrf_sfoe_sample_noise, {5, 64, 128, .coarse = 1}, 30000, 800, 0.8f},
     {"best", mrf_sfoe_sample_noise, {8, 96, 128, .coarse = 1}, 34000, 1200, 0.7f},
     {"shots", mrf_sfoe_sample_shots, {5, 64, 64, .fills = 1}, 5000, 0, 1},
-    {"holes", mrf_sfoe_sample_holes, {12, 64, 64, .fills = 1}, 9000, 0, 1},
+    {"holes", mrf_sfoe_sample_holes, {12, 64, 64, .fills = 1}, 3000, 0, 0.5f},
 };
 
 /* Steady for the first third, then straight down to zero. */

@@ -258,5 +258,5 @@ bool mrf_sfoe_sample_holes(const void *data, uint64_t number, MrfSfoeSample *sam
 {
     const MrfSfoeSamples *samples = data;
     MrfRandom random = mrf_random_new(samples->seed, number);
-    return sample_missing(samples, number % 16 == 0, 1.5f, &random, sample, arena, error);
+    return sample_missing(samples, number % 8 < 3, 4, &random, sample, arena, error);
 }
