@@ -6,7 +6,11 @@
 
 #include "mrf/context.h"
 
-G_DEFINE_QUARK(mrf_error, mrf_error)
+/* G_DEFINE_QUARK would race when two threads fail at once. */
+GQuark mrf_error_quark(void)
+{
+    return g_quark_from_static_string("mrf_error");
+}
 
 /* Unix grants memory that it does not have, and later kills whoever uses it. Windows refuses it. */
 bool mrf_memory_check(G_GNUC_UNUSED double bytes, G_GNUC_UNUSED GError **error)
