@@ -77,11 +77,8 @@ static bool read_tile(const Run *run, int index, GError **error)
     slot->rect = mrf_rect_intersect(cell, tiling->align ? run->region : bounds);
 
     MrfRect area = mrf_rect_intersect(mrf_rect_grow(slot->rect, tiling->halo), bounds);
-    if (tiling->align) {
-        const int left = area.x % tiling->align;
-        const int top = area.y % tiling->align;
-        area = (MrfRect){area.x - left, area.y - top, area.width + left, area.height + top};
-    }
+    if (tiling->align)
+        area = mrf_rect_align(area, tiling->align);
     MrfTile *tile = &slot->tile;
     tile->area = area;
     tile->wanted = mrf_rect_within(slot->rect, area);

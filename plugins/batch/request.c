@@ -17,12 +17,6 @@ static const MrfSetting saving_settings[] = {
     {0},
 };
 
-static bool refuse(GError **error, const char *message)
-{
-    g_set_error_literal(error, MRF_ERROR, MRF_ERROR_SETTING, message);
-    return false;
-}
-
 static bool parse_format(MrfRequest *request, const char *extension, GError **error)
 {
     g_free(request->extension);
@@ -55,7 +49,7 @@ static bool parse_output(MrfRequest *request, const char *given, GError **error)
     if (!names)
         return false;
     if (names->len != 1 || !*(char *)names->pdata[0])
-        return refuse(error, "Name one folder for the results.");
+        return mrf_refuse(error, MRF_ERROR_SETTING, "Name one folder for the results.");
     const char *name = names->pdata[0];
     const MrfFileFormat *format = mrf_file_format(mrf_name_extension(name));
     if (!format || g_file_test(name, G_FILE_TEST_IS_DIR)) {
@@ -63,7 +57,8 @@ static bool parse_output(MrfRequest *request, const char *given, GError **error)
         return true;
     }
     if (request->extension && mrf_file_format(request->extension) != format)
-        return refuse(error, "The format is not that of the output's extension.");
+        return mrf_refuse(error, MRF_ERROR_SETTING,
+                          "The format is not that of the output's extension.");
     request->folder = g_path_get_dirname(name);
     request->file = g_strdup(name);
     return parse_format(request, mrf_name_extension(name), error);
@@ -95,7 +90,8 @@ static bool parse_inpaint(MrfRequest *request, const char *const *arguments, GEr
 {
     MrfInpaintSettings settings = {0};
     return parse_settings(mrf_inpaint_settings, &settings, "method", arguments, error) &&
-           (request->masks->len || refuse(error, "Inpainting needs a mask, or a folder of them."));
+           (request->masks->len ||
+            mrf_refuse(error, MRF_ERROR_SETTING, "Inpainting needs a mask, or a folder of them."));
 }
 
 static bool parse_segment(MrfRequest *request, const char *const *arguments, GError **error)
@@ -104,14 +100,16 @@ static bool parse_segment(MrfRequest *request, const char *const *arguments, GEr
     if (!parse_settings(mrf_segment_settings, &settings, NULL, arguments, error))
         return false;
     if (!request->masks->len)
-        return refuse(error, "Segmenting needs a file of scribbles, or a folder of them.");
+        return mrf_refuse(error, MRF_ERROR_SETTING,
+                          "Segmenting needs a file of scribbles, or a folder of them.");
     request->needs_alpha = true;
     if (settings.regions == MRF_REGIONS_OBJECT)
         return true;
     if (!request->extension)
         request->extension = g_strdup("xcf");
     return mrf_file_format(request->extension) == mrf_file_format("xcf") ||
-           refuse(error, "regions=colours makes a layer for each colour. Choose the format xcf.");
+           mrf_refuse(error, MRF_ERROR_SETTING,
+                      "regions=colours makes a layer for each colour. Choose the format xcf.");
 }
 
 static bool parse_frames(MrfRequest *request, const char *const *arguments, GError **error)
@@ -124,8 +122,9 @@ static bool parse_frames(MrfRequest *request, const char *const *arguments, GErr
     request->radius = settings.radius;
     return (settings.output == MRF_FRAMES_ALL && !settings.directions && !settings.skip_first &&
             !settings.skip_last) ||
-           refuse(error, "A batch writes each frame to a file, so it does not take the options "
-                         "output, directions, skip-first and skip-last.");
+           mrf_refuse(error, MRF_ERROR_SETTING,
+                      "A batch writes each frame to a file, so it does not take the options "
+                      "output, directions, skip-first and skip-last.");
 }
 
 /* The task to compare comes in place of the method, and the methods in place of the strength. */
@@ -139,7 +138,8 @@ static bool parse_compare(MrfRequest *request, const char *const *arguments, GEr
     g_autoptr(GArray) entrants =
         mrf_entrants_parse(arguments[MRF_BATCH_STRENGTH], &settings, error);
     return entrants && (settings.task != MRF_COMPARE_INPAINT || request->masks->len ||
-                        refuse(error, "Comparing fills needs a mask, or a folder of them."));
+                        mrf_refuse(error, MRF_ERROR_SETTING,
+                                   "Comparing fills needs a mask, or a folder of them."));
 }
 
 bool mrf_request_init(MrfRequest *request, const char *const *arguments, GError **error)
@@ -159,11 +159,11 @@ bool mrf_request_init(MrfRequest *request, const char *const *arguments, GError 
         !parse_output(request, arguments[MRF_BATCH_OUTPUT], error))
         return false;
     if (!request->inputs->len)
-        return refuse(error, "Name the files to work on.");
+        return mrf_refuse(error, MRF_ERROR_SETTING, "Name the files to work on.");
     for (size_t i = 0; i < G_N_ELEMENTS(tasks); i++)
         if (g_str_equal(tasks[i].name, arguments[MRF_BATCH_TASK]))
             return tasks[i].parse(request, arguments, error);
-    return refuse(error, "There is no such task.");
+    return mrf_refuse(error, MRF_ERROR_SETTING, "There is no such task.");
 }
 
 void mrf_request_clear(MrfRequest *request)

@@ -91,12 +91,6 @@ static void label(const Comparison *comparison, const MrfDrawable *picture, cons
         mrf_output_rename(output, name);
 }
 
-static bool refuse(GError **error, const char *message)
-{
-    g_set_error_literal(error, MRF_ERROR, MRF_ERROR_INPUT, message);
-    return false;
-}
-
 static bool open_inputs(Comparison *comparison, GError **error)
 {
     const MrfCall *call = comparison->call;
@@ -106,10 +100,11 @@ static bool open_inputs(Comparison *comparison, GError **error)
     if (!layer || !mrf_selection_open(&comparison->selection, call->image, layer->bounds, error))
         return false;
     if (settings->task == MRF_COMPARE_INPAINT && !comparison->selection.coverage)
-        return refuse(error, _("There is no selection. Select the part of the picture to fill."));
+        return mrf_refuse(error, MRF_ERROR_INPUT,
+                          _("There is no selection. Select the part of the picture to fill."));
     if (mrf_rect_is_empty(comparison->selection.box))
-        return refuse(error,
-                      _("The selection does not touch the layer. Select a part of the layer."));
+        return mrf_refuse(error, MRF_ERROR_INPUT,
+                          _("The selection does not touch the layer. Select a part of the layer."));
     const int layers = (int)comparison->entrants->len * (1 + settings->removed + settings->sheet) +
                        (settings->damage != MRF_DAMAGE_NONE);
     if (!mrf_output_check_room(layer, comparison->selection.box, layers, error))
@@ -147,8 +142,9 @@ static bool prepare_subject(Comparison *comparison, GError **error)
         if (isnan(own.psnr) && !score(comparison, comparison->reference, &scoring, &own, error))
             return false;
         if (isnan(own.psnr))
-            return refuse(error, _("The reference has no visible pixel in the part to compare. "
-                                   "Move it over the layer."));
+            return mrf_refuse(error, MRF_ERROR_INPUT,
+                              _("The reference has no visible pixel in the part to compare. "
+                                "Move it over the layer."));
         label(comparison, comparison->reference, NULL, _("Reference"), NAN, (MrfScore){NAN, NAN});
     }
     label(comparison, comparison->subject, damaged, damaged ? _("Damaged") : _("Input"), NAN,

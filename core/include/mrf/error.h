@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 #define MRF_ERROR (mrf_error_quark())
 
@@ -13,3 +14,10 @@ typedef enum {
 } MrfError;
 
 GQuark mrf_error_quark(void);
+
+/* Sets the error, and returns false. */
+static inline bool mrf_refuse(GError **error, MrfError code, const char *message)
+{
+    g_set_error_literal(error, MRF_ERROR, code, message);
+    return false;
+}

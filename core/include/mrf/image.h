@@ -31,6 +31,13 @@ static inline MrfRect mrf_rect_grow(MrfRect rect, int margin)
                      rect.height + 2 * margin};
 }
 
+/* Extends it up and to the left, so that its corner is a multiple of `step`. */
+static inline MrfRect mrf_rect_align(MrfRect rect, int step)
+{
+    const int left = rect.x % step, top = rect.y % step;
+    return (MrfRect){rect.x - left, rect.y - top, rect.width + left, rect.height + top};
+}
+
 /* `rect` as seen from the corner of `frame`. */
 static inline MrfRect mrf_rect_within(MrfRect rect, MrfRect frame)
 {

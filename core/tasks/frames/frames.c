@@ -57,13 +57,6 @@ static bool copy_piece(const MrfFramesRun *run, MrfRect kept, const MrfContext *
     return true;
 }
 
-/* Extends it up and to the left, to a multiple of `step`. */
-static MrfRect align(MrfRect rect, int step)
-{
-    const int left = rect.x % step, top = rect.y % step;
-    return (MrfRect){rect.x - left, rect.y - top, rect.width + left, rect.height + top};
-}
-
 static int piece_side(int length, bool whole)
 {
     const int count = whole ? 1 : (length + PIECE_SIDE - 1) / PIECE_SIDE;
@@ -75,7 +68,7 @@ static bool run_pieces(const MrfFramesRun *run, MrfRect region, const MrfContext
 {
     const MrfRect bounds = mrf_source_bounds(run->clip->frames);
     const bool whole = (gint64)region.width * region.height <= WHOLE_PIXELS;
-    const MrfRect covered = align(region, PIECE_STEP);
+    const MrfRect covered = mrf_rect_align(region, PIECE_STEP);
     const int width = piece_side(covered.width, whole), height = piece_side(covered.height, whole);
     const int columns = (covered.width + width - 1) / width;
     const int rows = (covered.height + height - 1) / height;
@@ -84,7 +77,8 @@ static bool run_pieces(const MrfFramesRun *run, MrfRect region, const MrfContext
         const MrfRect kept =
             mrf_rect_intersect(region, (MrfRect){covered.x + i % columns * width,
                                                  covered.y + i / columns * height, width, height});
-        const MrfRect area = align(mrf_rect_intersect(mrf_rect_grow(kept, MARGIN), bounds), GRID);
+        const MrfRect area =
+            mrf_rect_align(mrf_rect_intersect(mrf_rect_grow(kept, MARGIN), bounds), GRID);
         const MrfContext part = mrf_context_part(context, i / count, (i + 1) / count);
         if (!(run->settings->strength > 0 ? mrf_frames_slide(run, area, kept, &part, error)
                                           : copy_piece(run, kept, &part, error)))

@@ -94,12 +94,6 @@ static bool run_batch(Batch *batch, const MrfPiece *pieces, const MrfContext *co
     return mrf_context_step(context, 1, error);
 }
 
-static bool refuse(GError **error, const char *message)
-{
-    g_set_error_literal(error, MRF_ERROR, MRF_ERROR_INPUT, message);
-    return false;
-}
-
 static bool run_batches(Batch *batch, const GArray *plan, const MrfContext *context, GError **error)
 {
     const MrfPiece *pieces = (const MrfPiece *)plan->data;
@@ -121,8 +115,9 @@ static bool run_batches(Batch *batch, const GArray *plan, const MrfContext *cont
             saw_colour |= batch->slots[i].window.saw_colour;
     }
     return saw_colour ||
-           refuse(error, _("The layer is empty round the selection, so nothing is known to fill it "
-                           "from. Choose the photograph's layer, or turn on sample merged."));
+           mrf_refuse(error, MRF_ERROR_INPUT,
+                      _("The layer is empty round the selection, so nothing is known to fill it "
+                        "from. Choose the photograph's layer, or turn on sample merged."));
 }
 
 static bool fill_pieces(const MrfRepair *repair, const GArray *plan, const MrfContext *context,
@@ -144,11 +139,13 @@ static bool fill_pieces(const MrfRepair *repair, const GArray *plan, const MrfCo
 static bool check_hole(const MrfFill *hole, GError **error)
 {
     if (hole->count == 0)
-        return refuse(error, _("The selection does not touch the layer. Select the part of the "
-                               "layer to fill."));
+        return mrf_refuse(error, MRF_ERROR_INPUT,
+                          _("The selection does not touch the layer. Select the part of the "
+                            "layer to fill."));
     if (hole->count == (size_t)hole->picture.width * hole->picture.height)
-        return refuse(error, _("The selection covers the whole layer, so nothing is known to fill "
-                               "it from. Select only the part to fill."));
+        return mrf_refuse(error, MRF_ERROR_INPUT,
+                          _("The selection covers the whole layer, so nothing is known to fill "
+                            "it from. Select only the part to fill."));
     return true;
 }
 
